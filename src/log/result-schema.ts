@@ -84,6 +84,10 @@ export const Report = z.object({
   answer: z.string().describe("Markdown that cites as [S3]."),
   claims: z.array(Claim),
   sources: z.array(Source).describe("Those cited."),
+  nearest: z
+    .array(Source)
+    .optional()
+    .describe("With no_sources: the passages that came closest. They are not an answer."),
   gaps: z.array(z.string()).describe("What could not be read or finished, and why."),
   notices: z.array(z.string()).describe("What a person should know that did not weaken the answer."),
   actions: z.array(Action).describe("Each action that was proposed, and what became of it."),

@@ -17,7 +17,7 @@ export type Pending = Result["pending"][number];
 export type Form = NonNullable<Pending["form"]>;
 export type Usage = Result["usage"];
 /** The part of a result that says what was found. */
-export type Conclusion = Pick<Result, "status" | "answer" | "claims" | "sources">;
+export type Conclusion = Pick<Result, "status" | "answer" | "claims" | "sources" | "nearest">;
 
 export type Answer = { action: "accept" | "decline" | "cancel"; content?: Record<string, FieldValue> };
 
