@@ -40,7 +40,7 @@ async function loop(run: Run, proposer: Proposer, hasGuessed: boolean): Promise<
     if (run.signal.aborted)
       return { status: "stopped", reason: "The run was stopped before it finished.", resumable: true };
     if (state.open.length > 0) return { status: "paused" };
-    const { conclusion, reviews = [], reads = [] } = proposer.groundwork(run);
+    const { conclusion, reviews = [], reads = [] } = await proposer.groundwork(run);
     if (conclusion) return { conclusion };
     if (state.draft !== undefined) {
       const text = await repairRequest(run, state.draft);

@@ -33,7 +33,7 @@ export type Proposer = {
   cost(tokens: Tokens): number | null;
   /** False if its first turn can go by the tools that servers had last time, while they start. */
   needsLiveTools(state: RunState): boolean;
-  groundwork(run: Run): Groundwork;
+  groundwork(run: Run): Groundwork | Promise<Groundwork>;
   /** Readies its next request, within `room` tokens if it can, and says how many tokens that may take. */
   prepare(run: Run, room: number, final: boolean): Promise<number>;
   propose(run: Run, allowance: Allowance, signal: AbortSignal): Promise<ModelOutcome>;
