@@ -1,11 +1,13 @@
 // Downloads the default models, and links each under `.cache` for the tests.
 import { rmSync, symlinkSync } from "node:fs";
 import { download, folderOf } from "../src/encoders/download.ts";
-import { EMBEDDING_MODEL, ENTAILMENT_MODELS, RANKING_MODEL } from "../src/encoders/models.ts";
+import { EMBEDDING_MODEL, ENTAILMENT_MODELS, RANKING_MODELS, READING_MODEL } from "../src/encoders/models.ts";
 
 for (const [link, model, job] of [
   [".cache/model", EMBEDDING_MODEL, "embed"],
-  [".cache/ranking", RANKING_MODEL, "rank"],
+  [".cache/ranking", RANKING_MODELS.english, "rank"],
+  [".cache/multilingual-ranking", RANKING_MODELS.multilingual, "rank"],
+  [".cache/reader", READING_MODEL, "read"],
   [".cache/entailment", ENTAILMENT_MODELS.english, "entail"],
   [".cache/multilingual-entailment", ENTAILMENT_MODELS.multilingual, "entail"],
 ] as const) {

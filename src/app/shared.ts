@@ -5,6 +5,7 @@ import type { CommonSettings, Settings } from "../config/schema.ts";
 import { serverSpec } from "../config/servers.ts";
 import { Variables } from "../config/variables.ts";
 import type { Entailer } from "../encoders/entail.ts";
+import type { Ranker } from "../encoders/meaning.ts";
 import { chooseModel } from "../llm/choose.ts";
 import type { Model } from "../llm/model.ts";
 import type { Store } from "../log/store.ts";
@@ -15,7 +16,7 @@ import type { ToolSimilarity } from "../run/menu/ranking.ts";
 import type { Proposer } from "../run/proposer.ts";
 import { enabledIn, flagHints, SOURCES } from "../sources/registry.ts";
 import { BuiltIns } from "./built-ins.ts";
-import { entailerFor } from "./entailment.ts";
+import { entailerFor, rankerFor } from "./local-models.ts";
 import { homeOf, openStore } from "./store.ts";
 
 /** The parts that runs share. Each is opened when it is first needed, and all are closed together. */
@@ -23,6 +24,8 @@ export class SharedParts {
   readonly home: string;
   /** Undefined if entailment is turned off. */
   readonly entailer?: Entailer;
+  /** Undefined if ranking is turned off. */
+  readonly ranker?: Ranker;
   private opened: { sources?: Promise<Sources>; proposer?: Promise<Proposer>; store?: Store } = {};
   private readonly closing = new AbortController();
 
@@ -33,6 +36,7 @@ export class SharedParts {
   ) {
     this.home = homeOf(settings);
     this.entailer = entailerFor(settings);
+    this.ranker = rankerFor(settings);
   }
 
   sources(): Promise<Sources> {
@@ -73,6 +77,7 @@ export class SharedParts {
     await sources?.toolbox.close();
     await sources?.builtIns.close();
     await this.entailer?.close();
+    await this.ranker?.close();
     await this.opened.store?.close();
   }
 

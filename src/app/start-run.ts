@@ -1,6 +1,5 @@
 import { UsageError } from "../base/errors.ts";
 import { parseConfig } from "../config/schema.ts";
-import type { Entail } from "../encoders/entail.ts";
 import type { Budget, EventBody, Plan, RunEvent, RunStarted } from "../log/events.ts";
 import type { Result, Ruling } from "../log/result.ts";
 import { RunState } from "../log/state.ts";
@@ -9,8 +8,8 @@ import { checkPlan, planProposer } from "../proposers/plan/plan.ts";
 import { quoteBest } from "../proposers/quote/compose.ts";
 import { Permissions } from "../run/calls/permissions.ts";
 import { checkRules } from "../run/dead-rules.ts";
-import { entailWithin } from "../run/entail.ts";
 import { type RunHandle, runHandle } from "../run/handle.ts";
+import { entailWithin, meaningWithin } from "../run/local-models.ts";
 import { drive } from "../run/loop.ts";
 import type { Proposer } from "../run/proposer.ts";
 import { checkReopenable, readRun, thisDriver } from "../run/reopen.ts";
@@ -124,7 +123,6 @@ export class RunStarter {
       cost: proposer.cost,
       judge: parts.settings.judge === false ? undefined : proposer.model,
       judgesAll: parts.settings.judge,
-      entail: (pairs, language) => entail(pairs, language),
       warmEntailment: parts.entailer?.warm,
       fallback: quoteBest,
       person: options,
@@ -135,7 +133,7 @@ export class RunStarter {
       signal,
       emit,
     });
-    const entail: Entail = entailWithin(run, parts.entailer);
+    Object.assign(run, { entail: entailWithin(run, parts.entailer) }, parts.ranker && meaningWithin(run, parts.ranker));
     await awaitRules(run, first[0]?.type === "run_started" ? first[0].budget : state.budget);
     for (const event of first) await run.record(event);
     for (const gap of gaps) await run.recordGap(gap);

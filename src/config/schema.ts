@@ -158,6 +158,12 @@ const Entailment = strict({
   multilingual: optionalText.describe("The model for other languages, and for translations."),
 });
 
+const Ranking = strict({
+  model: optionalText.describe("The cross-encoder for English: a name on Hugging Face, or a folder."),
+  multilingual: optionalText.describe("The cross-encoder for other languages."),
+  reader: optionalText.describe("The extractive reader, which helps quote to tell whether there is an answer."),
+});
+
 const Budget = strict({
   steps: z.int().positive().optional().describe("Model calls."),
   seconds: seconds.optional().describe("Seconds."),
@@ -183,6 +189,10 @@ export const ConfigSchema = strict({
     .union([z.literal(false), Embeddings])
     .optional()
     .describe("The model for search by meaning, or false for keywords alone."),
+  ranking: z
+    .union([z.literal(false), Ranking])
+    .optional()
+    .describe("The models that rank passages and tools by meaning, or false to rank by words alone."),
   entailment: z
     .union([z.literal(false), Entailment])
     .optional()

@@ -6,7 +6,6 @@ import { scratch } from "../testing/scratch.ts";
 import { cosine } from "./embedder.ts";
 import { openEntailer } from "./entail.ts";
 import { LocalModel } from "./local.ts";
-import { Ranker } from "./rank.ts";
 import reference from "./reference.json" with { type: "json" };
 
 async function encode(job, folder, inputs, runtime) {
@@ -36,8 +35,10 @@ for (const [name, job, runtime] of [
       reference[name].map(({ texts }) => texts),
       runtime,
     );
-    const expected = reference[name].map(({ logits }) => logits.map((logit) => expect.closeTo(logit, 3)));
-    expect(outputs.map(Object.values)).toEqual(expected);
+    // The rankers multiply in eight bits.
+    const digits = job === "rank" ? 0 : 3;
+    const expected = reference[name].map(({ logits }) => logits.map((logit) => expect.closeTo(logit, digits)));
+    expect(outputs.map((output) => (job === "rank" ? [output] : Object.values(output)))).toEqual(expected);
   });
 }
 
@@ -47,9 +48,11 @@ test.runIf(installed("model"))("a vector made on one runtime serves on the other
 });
 
 test.runIf(installed("ranking"))("the ranker prefers the answer, and takes a passage past its length", async () => {
-  const ranker = new Ranker(installed("ranking"));
+  const ranker = new LocalModel("rank", installed("ranking"));
   onTestFinished(() => ranker.close());
-  const [answer, other] = await ranker.rank("When is lunch?", ["We eat at noon.", "Park on level 3. ".repeat(900)]);
+  const [answer, other] = await ranker.encode(
+    ["We eat at noon.", "Park on level 3. ".repeat(900)].map((text) => ["When is lunch?", text]),
+  );
   expect(answer).toBeGreaterThan(other);
 });
 

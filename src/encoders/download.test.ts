@@ -4,7 +4,9 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { serve } from "../testing/embeddings.ts";
 import { scratch } from "../testing/scratch.ts";
 import { download, folderOf } from "./download.ts";
-import { PINS, RANKING_MODEL } from "./models.ts";
+import { PINS, RANKING_MODELS } from "./models.ts";
+
+const RANKING_MODEL = RANKING_MODELS.english;
 
 const WEIGHTS = "0123456789".repeat(10);
 const fetchTiny = (signal) => download("acme/tiny", "rank", () => {}, signal);

@@ -17,6 +17,7 @@ const CLASSIFIER = { settings: ["config.json", ...TOKENIZER], weights: ["model.s
 const FILES = {
   embed: { settings: TOKENIZER, weights: ["onnx/model_quantized.onnx", "onnx/model.onnx"] },
   rank: CLASSIFIER,
+  read: CLASSIFIER,
   entail: CLASSIFIER,
 };
 const STALL_MS = 30_000;

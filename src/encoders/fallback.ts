@@ -1,55 +1,108 @@
+// The local models as one run or command uses them: each input is read once, and a failure is told and never thrown.
 import { reasonOf } from "../base/errors.ts";
 import { until } from "../base/wait.ts";
+import { isEnglish, languageOf } from "../text/language.ts";
 import { asSentence } from "../text/phrases.ts";
 import type { OnProgress } from "./download.ts";
-import type { Entail, Entailer, Entailment, Language, Pair } from "./entail.ts";
+import type { Entail, Entailer, Entailment, Language } from "./entail.ts";
+import type { Outputs } from "./local.ts";
+import type { Meaning, Ranker } from "./meaning.ts";
+import type { Job } from "./models.ts";
+import type { OnDemand } from "./on-demand.ts";
 
-/** What one run or command gives its use of the models. */
-type Reader = {
+export type User = {
   onProgress: OnProgress;
-  /** Told, once for each cause, that claims were checked by words. */
+  /** Told, once for each cause, that a weaker method was used. */
   onFallback(message: string): void | Promise<void>;
   /** Gives the work a signal that fires when its time is up. */
   limit<T>(stage: "download" | "reading", work: (signal: AbortSignal) => Promise<T>): Promise<T>;
 };
 
-const SUBJECTS = { english: "Claims", multilingual: "Claims or sources that are not in English" };
-const REMEMBERED_PAIRS = 2000;
+type Model<Output> = {
+  prepare(onProgress: OnProgress, signal: AbortSignal): Promise<boolean>;
+  encode(inputs: string[][], signal: AbortSignal): Promise<Output[]>;
+};
 
-/** An `Entail` that reads each pair once, and never rejects. `entailer` is undefined if the user turned it off. */
-export function entailOrFallBack(entailer: Entailer | undefined, { onProgress, onFallback, limit }: Reader): Entail {
-  const known = new Map<string, Entailment>();
-  const prepared: Partial<Record<Language, Promise<boolean>>> = {};
+const REMEMBERED_INPUTS = 2000;
+
+/** `kind` names the model to a person, and `instead` says what was done without it. An undefined model is turned off. */
+function orFallBack<Output>(model: Model<Output> | undefined, kind: string, instead: string, user: User) {
+  const known = new Map<string, Output>();
   const told = new Set<string>();
+  let prepared: Promise<boolean> | undefined;
 
-  async function read(pairs: Pair[], language: Language): Promise<Entailment[]> {
-    if (!entailer) throw new Error("The entailment model is turned off");
-    prepared[language] ??= limit("download", (signal) => entailer.prepare(language, onProgress, signal));
-    if (!(await prepared[language]))
-      throw new Error("The entailment model's download did not finish in time, and will go on from where it is");
-    if (known.size > REMEMBERED_PAIRS) known.clear();
-    return limit("reading", async (signal) => {
-      const found: Entailment[] = [];
-      for (const pair of pairs) {
-        const key = JSON.stringify([language, pair.premise, pair.hypothesis]);
-        const logits = known.get(key) ?? (await until(signal, entailer.entail([pair], language, signal)))?.[0];
-        if (!logits) throw new Error("The run ended before the entailment model had read them");
-        known.set(key, logits);
-        found.push(logits);
-      }
-      return found;
-    });
+  async function encode(inputs: string[][]): Promise<Output[]> {
+    if (!model) throw new Error(`The ${kind} model is turned off`);
+    prepared ??= user.limit("download", (signal) => model.prepare(user.onProgress, signal));
+    if (!(await prepared))
+      throw new Error(`The ${kind} model's download did not finish in time, and will go on from where it is`);
+    if (known.size > REMEMBERED_INPUTS) known.clear();
+    const keys = inputs.map((input) => JSON.stringify(input));
+    const found = new Map(keys.map((key) => [key, known.get(key)]));
+    const fresh = [...found.keys()].filter((key) => !known.has(key));
+    const unread = fresh.map((key) => JSON.parse(key));
+    const outputs =
+      fresh.length > 0 ? await user.limit("reading", (stop) => until(stop, model.encode(unread, stop))) : [];
+    if (!outputs) throw new Error(`The run ended before the ${kind} model had read them`);
+    for (const [at, key] of fresh.entries()) for (const map of [known, found]) map.set(key, outputs[at] as Output);
+    return keys.map((key) => found.get(key) as Output);
   }
 
-  return async (pairs, language) => {
+  return async (inputs: string[][]): Promise<Output[] | undefined> => {
     try {
-      return pairs.length > 0 ? await read(pairs, language) : [];
+      return inputs.length > 0 ? await encode(inputs) : [];
     } catch (error) {
-      const subject = SUBJECTS[entailer ? language : "english"];
-      const message = `${subject} were checked by words alone. ${asSentence(reasonOf(error))}`;
-      if (!told.has(message)) await onFallback(message);
+      const message = `${instead} ${asSentence(reasonOf(error))}`;
+      if (!told.has(message)) await user.onFallback(message);
       told.add(message);
       return undefined;
     }
   };
+}
+
+/** `entailer` is undefined if the user turned it off. */
+export function entailOrFallBack(entailer: Entailer | undefined, user: User): Entail {
+  const checker = (language: Language, subject: string) => {
+    const model: Model<Entailment> | undefined = entailer && {
+      prepare: (onProgress, signal) => entailer.prepare(language, onProgress, signal),
+      encode: (inputs, signal) =>
+        entailer.entail(
+          inputs.map(([premise = "", hypothesis = ""]) => ({ premise, hypothesis })),
+          language,
+          signal,
+        ),
+    };
+    return orFallBack(model, "entailment", `${subject} were checked by words alone.`, user);
+  };
+  const english = checker("english", "Claims");
+  const multilingual = entailer ? checker("multilingual", "Claims or sources that are not in English") : english;
+  return (pairs, language) =>
+    ({ english, multilingual })[language](pairs.map(({ premise, hypothesis }) => [premise, hypothesis]));
+}
+
+export function meaningOrFallBack(ranker: Ranker, user: User): Meaning {
+  const using = <Task extends Job>(model: OnDemand<Task>, kind: string, instead: string) =>
+    orFallBack<Outputs[Task]>(model, kind, instead, user);
+  const rankers = {
+    english: using(ranker.english, "ranking", "Passages were ranked by words alone."),
+    multilingual: using(ranker.multilingual, "ranking", "Passages that are not in English were ranked by words alone."),
+  };
+  const read = using(
+    ranker.reader,
+    "reading",
+    "Whether the passages answer the question was judged without the reader.",
+  );
+  const embed = using(ranker.embedder, "embedding", "The kind of question was told by words alone.");
+  return {
+    rank: (question, texts, language = languageFor(question, texts)) =>
+      rankers[language](texts.map((text) => [question, text])),
+    read: async (question, sentences) => (await read([[question, ...sentences]]))?.[0],
+    embedQuestion: async (question) => (await embed([[question]]))?.[0],
+  };
+}
+
+/** The English model is better and quicker, so it is used unless the question or a third of the texts are in another language. */
+export function languageFor(question: string, texts: string[]): Language {
+  const foreign = texts.filter((text) => !isEnglish(languageOf(text))).length;
+  return isEnglish(languageOf(question)) && foreign * 3 <= texts.length ? "english" : "multilingual";
 }

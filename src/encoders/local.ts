@@ -7,7 +7,7 @@ import type { Job } from "./models.ts";
 
 /** A logit for each of a model's labels. */
 type Logits = Record<string, number>;
-type Outputs = { embed: Float32Array; rank: Logits; entail: Logits };
+export type Outputs = { embed: Float32Array; rank: number; read: number[]; entail: Logits };
 
 /** An entailment model takes most of a gigabyte, and only ending the process gives all of that back. */
 const IDLE_MS = 120_000;

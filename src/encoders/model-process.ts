@@ -1,7 +1,7 @@
 // The helper process that runs the encoders: it receives one text or pair, and replies with a vector or logits.
 import { answerParent } from "../base/helper.ts";
 import type { Job } from "./models.ts";
-import { loadClassifier } from "./process/classifier.ts";
+import { loadEntailer, loadRanker, loadReader } from "./process/classifier.ts";
 import { loadEmbedder } from "./process/embedding.ts";
 import { type ModelFiles, native } from "./process/runtime.ts";
 
@@ -9,12 +9,13 @@ export type Request = ModelFiles & { job: Job; texts: string[] };
 
 type Encoder = (texts: string[]) => Promise<unknown>;
 
+const LOADERS = { embed: loadEmbedder, rank: loadRanker, read: loadReader, entail: loadEntailer };
 const loaded = new Map<string, Encoder>();
 
 answerParent(async (request: Request | "runtime") => {
   if (request === "runtime") return native ? "native" : "WebAssembly";
   const key = `${request.job} ${request.weights}`;
-  const encoder = loaded.get(key) ?? (await (request.job === "embed" ? loadEmbedder : loadClassifier)(request));
+  const encoder = loaded.get(key) ?? (await LOADERS[request.job](request));
   loaded.set(key, encoder);
   return encoder(request.texts);
 });

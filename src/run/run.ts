@@ -2,7 +2,7 @@ import type { Policy } from "../approval/gate.ts";
 import type { Caller } from "../base/caller.ts";
 import { until } from "../base/wait.ts";
 import type { Entail } from "../encoders/entail.ts";
-import type { EmbedQuestion, Rank } from "../encoders/meaning.ts";
+import type { EmbedQuestion, Rank, Read } from "../encoders/meaning.ts";
 import type { Model } from "../llm/model.ts";
 import type { EventBody, RunEvent } from "../log/events.ts";
 import type { Answer, Form, Pending } from "../log/result.ts";
@@ -39,6 +39,7 @@ export type RunContext = {
   entail?: Entail;
   /** The cross-encoder, within this run's deadline. It records why, whenever it gives undefined. */
   rank?: Rank;
+  read?: Read;
   embedQuestion?: EmbedQuestion;
   /** Begins to load the entailment model. */
   warmEntailment?(): void;

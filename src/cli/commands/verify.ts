@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createInterface } from "node:readline";
-import { entailerFor } from "../../app/entailment.ts";
+import { entailerFor } from "../../app/local-models.ts";
 import { reasonOf, UsageError } from "../../base/errors.ts";
 import { isRecord, parseJson } from "../../base/json.ts";
 import { LIMITS } from "../../base/limits.ts";

@@ -1,4 +1,4 @@
-// BERT and DeBERTa-v3 as classifiers of one sequence. Nothing is batched, so there is no padding and no mask.
+// BERT, RoBERTa and DeBERTa-v3, over one sequence. Nothing is batched, so there is no padding and no mask.
 import type { Graph } from "./graph.ts";
 
 /** A model's config.json. */
@@ -10,7 +10,7 @@ export type ModelConfig = {
   num_hidden_layers: number;
   layer_norm_eps: number;
   max_position_embeddings: number;
-  id2label: Record<string, string>;
+  id2label?: Record<string, string>;
   position_buckets?: number;
   share_att_key?: boolean;
   conv_kernel_size?: number;
@@ -18,9 +18,14 @@ export type ModelConfig = {
 
 export type Inputs = Record<string, number[]>;
 
+/** With `eachToken`, the logits are those of each token's starting and ending an answer. `quantised`: 8-bit products. */
+export type Variant = { eachToken?: boolean; quantised?: boolean };
+
 type Architecture = {
   /** Adds the model to the graph, and returns its logits. */
-  build(graph: Graph, config: ModelConfig): string;
+  build(graph: Graph, config: ModelConfig, variant: Variant): string;
+  /** How many separators stand between the two texts of a pair. */
+  separators: number;
   /** `firstLength` is how many of the tokens belong to the first text of the pair. */
   inputs(ids: number[], firstLength: number, config: ModelConfig): Inputs;
 };
@@ -29,17 +34,21 @@ export function architectureOf(config: ModelConfig): Architecture {
   const { model_type, hidden_act, share_att_key, position_buckets, conv_kernel_size } = config;
   const isDebertaV3 = model_type === "deberta-v2" && share_att_key && position_buckets && !conv_kernel_size;
   if (hidden_act === "gelu" && model_type === "bert") return bert;
+  if (hidden_act === "gelu" && ["roberta", "xlm-roberta"].includes(model_type)) return roberta;
   if (hidden_act === "gelu" && isDebertaV3) return deberta;
-  throw new Error(`it is a ${model_type} model, and only BERT and DeBERTa-v3 can be run`);
+  throw new Error(`it is a ${model_type} model, and only BERT, RoBERTa and DeBERTa-v3 can be run`);
 }
 
-/** The layers that both architectures are made of. States are [tokens, width]. */
-function layersOf(graph: Graph, config: ModelConfig) {
+/** The layers that the architectures are made of. States are [tokens, width]. */
+function layersOf(graph: Graph, config: ModelConfig, { eachToken, quantised }: Variant) {
   const heads = config.num_attention_heads;
   const headWidth = config.hidden_size / heads;
   const parameters = (name: string) => [graph.weight(`${name}.weight`), graph.weight(`${name}.bias`)];
   const add = (...terms: string[]) => terms.reduce((sum, term) => graph.op("Add", [sum, term]));
-  const dense = (name: string, states: string) => graph.op("Gemm", [states, ...parameters(name)], { transB: 1 });
+  const dense = (name: string, states: string) =>
+    quantised && name.includes(".layer.")
+      ? quantisedDense(graph, name, states)
+      : graph.op("Gemm", [states, ...parameters(name)], { transB: 1 });
   const norm = (name: string, states: string) =>
     graph.op("LayerNormalization", [states, ...parameters(`${name}.LayerNorm`)], { epsilon: config.layer_norm_eps });
   const split = (states: string, perm: number[]) =>
@@ -65,8 +74,8 @@ function layersOf(graph: Graph, config: ModelConfig) {
       const joined = graph.op("Reshape", [byToken, graph.integers(-1, config.hidden_size)]);
       const residual = (name: string, change: string, before: string) =>
         norm(name, add(dense(`${name}.dense`, change), before));
-      // The classifier reads only the first token, so the last layer finishes no other.
-      const isLast = layer.endsWith(`.${config.num_hidden_layers - 1}`);
+      // A classifier reads only the first token, so the last layer finishes no other.
+      const isLast = !eachToken && layer.endsWith(`.${config.num_hidden_layers - 1}`);
       const needed = (all: string) => (isLast ? graph.op("Gather", [all, graph.integers(0)]) : all);
       const attended = residual(`${layer}.attention.output`, needed(joined), needed(states));
       return residual(`${layer}.output`, graph.op("Gelu", [dense(`${layer}.intermediate.dense`, attended)]), attended);
@@ -74,21 +83,40 @@ function layersOf(graph: Graph, config: ModelConfig) {
   };
 }
 
-const bert: Architecture = {
-  build(graph, config) {
-    const { add, dense, norm, rows, columns, lookUp, attend } = layersOf(graph, config);
+/** Each row of the weights gets its own scale. The runtime works them out once, as it loads. */
+function quantisedDense(graph: Graph, name: string, states: string): string {
+  const weights = graph.weight(`${name}.weight`);
+  const largest = graph.op("ReduceMax", [graph.op("Abs", [weights]), graph.integers(1)]);
+  // Seven bits, because processors without VNNI overflow on sums of full bytes.
+  const scales = graph.op("Mul", [largest, graph.float(1 / 63)]);
+  const bytes = graph.toBytes(graph.op("Round", [graph.op("Div", [weights, scales])]));
+  const operands = [graph.op("Transpose", [bytes]), graph.op("Squeeze", [scales]), "", graph.weight(`${name}.bias`)];
+  return graph.op("com.microsoft.DynamicQuantizeMatMul", [states, ...operands]);
+}
+
+/** BERT's and RoBERTa's layers are the same. Their names and their classifiers differ. */
+function absolutePositions(prefix: string, pooler: string, classifier: string): Architecture["build"] {
+  return (graph, config, variant) => {
+    const { add, dense, norm, rows, columns, lookUp, attend } = layersOf(graph, config, variant);
     const embeddings = ["word", "position", "token_type"].map((kind) =>
-      lookUp(`bert.embeddings.${kind}_embeddings`, graph.input(kind)),
+      lookUp(`${prefix}.embeddings.${kind}_embeddings`, graph.input(kind)),
     );
-    let states = norm("bert.embeddings", add(...embeddings));
+    let states = norm(`${prefix}.embeddings`, add(...embeddings));
     for (let at = 0; at < config.num_hidden_layers; at++) {
-      const layer = `bert.encoder.layer.${at}`;
+      const layer = `${prefix}.encoder.layer.${at}`;
       const project = (role: string) => dense(`${layer}.attention.self.${role}`, states);
       const scores = graph.op("MatMul", [rows(project("query")), columns(project("key"))]);
       states = attend(layer, states, project("value"), [scores]);
     }
-    return dense("classifier", graph.op("Tanh", [dense("bert.pooler.dense", states)]));
-  },
+    return variant.eachToken
+      ? dense("qa_outputs", states)
+      : dense(classifier, graph.op("Tanh", [dense(pooler, states)]));
+  };
+}
+
+const bert: Architecture = {
+  separators: 1,
+  build: absolutePositions("bert", "bert.pooler.dense", "classifier"),
   inputs: (ids, firstLength) => ({
     word: ids,
     position: ids.map((_, at) => at),
@@ -96,13 +124,21 @@ const bert: Architecture = {
   }),
 };
 
+const roberta: Architecture = {
+  separators: 2,
+  build: absolutePositions("roberta", "classifier.dense", "classifier.out_proj"),
+  // Its first two positions are kept for padding.
+  inputs: (ids) => ({ word: ids, position: ids.map((_, at) => at + 2), token_type: ids.map(() => 0) }),
+};
+
 /**
  * DeBERTa also scores each token against its distance from each other token. The distances' projections are constant,
  * so the runtime computes them once, and only those that this input has (`from`, `to`) are multiplied.
  */
 const deberta: Architecture = {
-  build(graph, config) {
-    const { dense, norm, rows, columns, lookUp, attend } = layersOf(graph, config);
+  separators: 1,
+  build(graph, config, variant) {
+    const { dense, norm, rows, columns, lookUp, attend } = layersOf(graph, config, variant);
     const heads = config.num_attention_heads;
     const window = [graph.input("from"), graph.input("to"), graph.integers(2)];
     const forEachHead = (name: string) => graph.op("Expand", [graph.input(name), graph.integers(heads, 1)]);
@@ -122,6 +158,7 @@ const deberta: Architecture = {
       const terms = [content, againstDistances(queries, "key", byQuery), againstDistances(rows(keys), "query", byKey)];
       states = attend(layer, states, project("value"), terms);
     }
+    if (variant.eachToken) return dense("qa_outputs", states);
     return dense("classifier", graph.op("Gelu", [dense("pooler.dense", states)]));
   },
   inputs(ids, _, config) {

@@ -12,7 +12,7 @@ const ONNX = `
     repeated Node nodes = 1; optional string name = 2; repeated Tensor constants = 5;
     repeated Value inputs = 11; repeated Value outputs = 12;
   }
-  message Node { repeated string inputs = 1; repeated string outputs = 2; optional string op = 4; repeated Attribute attributes = 5; }
+  message Node { repeated string inputs = 1; repeated string outputs = 2; optional string op = 4; repeated Attribute attributes = 5; optional string domain = 7; }
   message Attribute { optional string name = 1; optional float f = 2; optional int64 i = 3; repeated int64 ints = 8; optional int32 type = 20; }
   message Tensor {
     repeated int64 shape = 1; optional int32 type = 2; repeated float floats = 4; repeated int64 integers = 7;
@@ -22,7 +22,7 @@ const ONNX = `
   message Value { optional string name = 1; optional Type type = 2; }
   message Type { optional Element tensor = 1; }
   message Element { optional int32 type = 1; }`;
-const TYPES = { F32: 1, I64: 7, F16: 10, BF16: 16 };
+const TYPES = { F32: 1, I8: 3, I64: 7, F16: 10, BF16: 16 };
 const ATTRIBUTE = { float: 1, integer: 2, integers: 7 };
 const EXTERNAL = 1;
 const LONGEST_HEADER = 1e7;
@@ -81,6 +81,10 @@ export class Graph {
     return this.op("Cast", [value], { to: TYPES.F32 });
   }
 
+  toBytes(value: string): string {
+    return this.op("Cast", [value], { to: TYPES.I8 });
+  }
+
   integers(...integers: number[]): string {
     return this.constant({ shape: [integers.length], type: TYPES.I64, integers });
   }
@@ -89,14 +93,22 @@ export class Graph {
     return this.constant({ type: TYPES.F32, floats: [value] });
   }
 
-  op(op: string, inputs: string[], given: Attributes = {}, output = `${op}_${this.nodes.length}`): string {
+  /** An operator outside ONNX's own set has its domain before its name. */
+  op(name: string, inputs: string[], given: Attributes = {}, output = `${name}_${this.nodes.length}`): string {
     const attributes = Object.entries(given).map(([name, value]) => {
       if (Array.isArray(value)) return { name, type: ATTRIBUTE.integers, ints: value };
       return Number.isInteger(value)
         ? { name, type: ATTRIBUTE.integer, i: value }
         : { name, type: ATTRIBUTE.float, f: value };
     });
-    this.nodes.push({ op, inputs, outputs: [output], attributes });
+    const dot = name.lastIndexOf(".");
+    this.nodes.push({
+      op: name.slice(dot + 1),
+      domain: name.slice(0, Math.max(dot, 0)),
+      inputs,
+      outputs: [output],
+      attributes,
+    });
     return output;
   }
 
@@ -110,7 +122,14 @@ export class Graph {
       inputs: this.inputs,
       outputs,
     };
-    const model = { irVersion: 9, opsets: [{ domain: "", version: 20 }], graph };
+    const model = {
+      irVersion: 9,
+      opsets: [
+        { domain: "", version: 20 },
+        { domain: "com.microsoft", version: 1 },
+      ],
+      graph,
+    };
     return protobuf.parse(ONNX).root.lookupType("Model").encode(model).finish();
   }
 

@@ -1,10 +1,10 @@
+import { languageOf } from "../../text/language.ts";
 import { plainText } from "../../text/markup.ts";
 import type { Passage } from "../../text/passage.ts";
 import type { Span } from "../../text/sentences.ts";
 import { type Statement, statementsOf, withoutStruck } from "../../text/statements.ts";
 import { words } from "../../text/words.ts";
 import { LONGEST_CLAIM } from "./case.ts";
-import { languageOf } from "./language.ts";
 import { isContent, sharedContext, type Token, tokenize } from "./tokens.ts";
 
 export type Sentence = {

@@ -1,8 +1,8 @@
+import { isEnglish } from "../../text/language.ts";
 import { derive, isBeyondSearch } from "./arithmetic.ts";
 import { type Comparison, closest, rivalInPlace, type Sentence } from "./comparison.ts";
 import { scalesOf } from "./conversion.ts";
 import { isSameDay } from "./dates.ts";
-import { isEnglish } from "./language.ts";
 import { type Amount, isSameAmount } from "./numbers.ts";
 import type { Token } from "./tokens.ts";
 import { readPeriod, readUnit } from "./units.ts";

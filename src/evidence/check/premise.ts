@@ -1,4 +1,5 @@
 import type { Pair } from "../../encoders/entail.ts";
+import { isEnglish, languageOf } from "../../text/language.ts";
 import type { Passage } from "../../text/passage.ts";
 import { clip } from "../../text/phrases.ts";
 import { rarity } from "../../text/rank.ts";
@@ -7,7 +8,6 @@ import { terms } from "../../text/words.ts";
 import type { Case } from "./case.ts";
 import { compare } from "./comparison.ts";
 import { workedOut } from "./exact.ts";
-import { isEnglish, languageOf } from "./language.ts";
 import { FRAMING, isEveryday, tokenize } from "./tokens.ts";
 import { isScattered } from "./wording.ts";
 

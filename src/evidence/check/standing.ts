@@ -1,6 +1,6 @@
+import { isEnglish } from "../../text/language.ts";
 import type { Comparison, Sentence } from "./comparison.ts";
 import { figuresOf, isFigure } from "./figures.ts";
-import { isEnglish } from "./language.ts";
 import { FRAMING, isContent } from "./tokens.ts";
 
 const PAST =

@@ -1,4 +1,4 @@
-import { words } from "../../text/words.ts";
+import { words } from "./words.ts";
 
 const SCRIPTS: [string, RegExp][] = [
   ["cjk", /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/g],

@@ -6,7 +6,7 @@ import { serve } from "../testing/embeddings.ts";
 import { ENTAILMENT, withEntailment } from "../testing/entailment.ts";
 import { askScripted, openWarrant } from "../testing/harness.ts";
 import { scratch } from "../testing/scratch.ts";
-import { entailWithin } from "./entail.ts";
+import { entailWithin } from "./local-models.ts";
 import { createRun } from "./run.ts";
 
 const FACT = "The canteen serves soup at noon.";
