@@ -4,6 +4,7 @@ import { LIMITS } from "../base/limits.ts";
 import { passageKey } from "../evidence/ledger.ts";
 import type { Budget, RunStarted } from "../log/events.ts";
 import type { RunState } from "../log/state.ts";
+import { wasPleasantry } from "../run/pleasantry.ts";
 import { NO_TOKENS, type Proposer } from "../run/proposer.ts";
 
 export function newRunId(): string {
@@ -40,6 +41,12 @@ const EXCHANGES_KEPT = 6;
  * what was read before, so it can cite only what a source still says.
  */
 export function inheritance(before: RunState): Pick<RunStarted, "earlier" | "blob"> {
+  // "Thanks" is not remembered, so the next question follows the last real one.
+  if (wasPleasantry(before)) {
+    const { issued, opening, exchanges } = before;
+    const earlier = { issued, heard: {}, acted: {}, ...opening?.earlier, run: before.id };
+    return { earlier, blob: { exchanges } };
+  }
   const answer = before.result?.answer ?? "";
   const exchanges = [...before.exchanges, { question: before.question, answer }].slice(-EXCHANGES_KEPT);
   const citedIds = new Set(exchanges.flatMap((exchange) => exchange.answer.match(/(?<=\[)S\d+(?=\])/g) ?? []));

@@ -41,3 +41,14 @@ test.each([
   expect(renderAnswer(result)).toBe(`So it is. [unverified: ${mark}]`);
   expect(renderMarkdown("Is it?", result)).toContain(`So it is. \\[unverified: ${mark}\\]`);
 });
+
+test("the nearest passages are headed as no answer, have no citation's id, and stay text", () => {
+  const text = "**Leave** is \u001b[2Jpaid. [Sign in](https://example.com)";
+  const nearest = [{ id: "S4", tool: "docs__search", ref: "leave.md", title: "Leave", text }];
+  const result = { status: "no_sources", answer: "None.", claims: [], sources: [], nearest };
+  const whole = { ...result, gaps: [], notices: [], actions: [] };
+  expect(renderAnswer(whole)).toBe(
+    "None.\n\nNearest passages (not an answer)\n- Leave\n  leave.md\n  Leave is \\u001b[2Jpaid. Sign in",
+  );
+  expect(renderMarkdown("Is it?", whole)).toMatch(/## Nearest passages \(not an answer\)\n[^]*\\\[Sign in\\\]/);
+});

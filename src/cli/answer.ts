@@ -1,5 +1,6 @@
 import { describeAction } from "../log/actions.ts";
 import { answerWithDoubts, DOUBTS } from "../log/doubt.ts";
+import { excerptOf, NEAREST } from "../log/nearest.ts";
 import type { Claim, Pending, Result, Source } from "../log/result.ts";
 import { plainText } from "../text/markup.ts";
 import { clip, exactly, printable } from "../text/phrases.ts";
@@ -10,7 +11,7 @@ const MOST_GAPS = 10;
 
 /** The answer, then the list of its sources, which code writes and never the model. */
 export function renderAnswer(result: Result): string {
-  const { run, answer, claims, sources, gaps, notices, actions, status, pending } = result;
+  const { run, answer, claims, sources, nearest = [], gaps, notices, actions, status, pending } = result;
   if (status === "paused") {
     const decided = actions.filter(({ outcome }) => outcome !== "waiting");
     const settled = wrap(section("Actions", bullets(decided.map(describeAction))));
@@ -32,6 +33,7 @@ export function renderAnswer(result: Result): string {
       marked,
       section("Actions", bullets(actionLines)),
       section("Sources", claims.length > 0 ? sources.map((source) => renderSource(source, claims)) : []),
+      section(NEAREST, nearest.map(renderNearest)),
       section("Gaps", gapLines),
       section("Notices", bullets(notices)),
     ]
@@ -75,13 +77,24 @@ function section(title: string, lines: string[]): string {
   return lines.length > 0 ? [paint("bold", title), ...lines].join("\n") : "";
 }
 
-function renderSource({ id, title, ref, author, date, status }: Source, claims: Claim[]): string {
-  const about = [title, author, date, status].filter(Boolean).join(" · ");
+function about({ title, author, date, status }: Source): string {
+  return printable([title, author, date, status].filter(Boolean).join(" · "));
+}
+
+/** It has no id and no colour, so that it cannot be taken for a citation. */
+function renderNearest(source: Source): string {
+  const { ref, title } = source;
+  const lines = [about(source), ref !== title && paint("dim", printable(ref)), printable(excerptOf(source))];
+  return `- ${lines.filter(Boolean).join("\n  ")}`;
+}
+
+function renderSource(source: Source, claims: Claim[]): string {
+  const { id, title, ref } = source;
   // Skips a sentence that the claim already quotes in full.
   const relied = claims.flatMap(({ text, support = [] }) =>
     support.filter(({ source, sentence }) => source === id && !text.includes(clip(plainText(sentence), 2000))),
   );
   const sentences = [...new Set(relied.map(({ sentence }) => `“${printable(clip(plainText(sentence), 300))}”`))];
-  const lines = [`${paint("cyan", `[${id}]`)} ${printable(about)}`, ref !== title && paint("dim", ref), ...sentences];
+  const lines = [`${paint("cyan", `[${id}]`)} ${about(source)}`, ref !== title && paint("dim", ref), ...sentences];
   return lines.filter(Boolean).join("\n     ");
 }

@@ -4,7 +4,8 @@ import { VERSION } from "../base/version.ts";
 import { describeAction } from "../log/actions.ts";
 import { answerWithDoubts, DOUBTS } from "../log/doubt.ts";
 import type { RunEvent } from "../log/events.ts";
-import type { Pending } from "../log/result.ts";
+import { NEAREST } from "../log/nearest.ts";
+import type { Pending, Source } from "../log/result.ts";
 import { Report } from "../log/result-schema.ts";
 import type { Service } from "../service/service.ts";
 
@@ -17,7 +18,8 @@ export function researchServer(service: Service, person: string): McpServer {
       title: "Research a question",
       description:
         "Research a question in the company's sources. Returns an answer whose claims are each checked against the " +
-        "passages that they cite, with those passages and what could not be read. It takes no actions, and may take minutes.",
+        "passages that they cite, with those passages and what could not be read. Where there is no answer, it gives the " +
+        "nearest passages, unchecked. It takes no actions, and may take minutes.",
       inputSchema: z.object({ question: z.string().describe("The whole question, with all that it refers to.") }),
       outputSchema: Report,
       // Its sources may include the web.
@@ -62,18 +64,20 @@ function pausedReport(run: string, pending: Pending[]): z.infer<typeof Report> {
 
 /** The report as structured content, and as text for hosts that read only text. */
 function resultOf(report: z.infer<typeof Report>): CallToolResult {
-  const { run, status, claims, sources, gaps, notices, actions } = report;
+  const { run, status, claims, sources, nearest = [], gaps, notices, actions } = report;
   const section = (title: string, lines: string[]) => (lines.length > 0 ? [`${title}:\n${lines.join("\n")}`] : []);
   const verdicts = claims.map(
     ({ text, verdict, doubt, reason }) =>
       `- ${doubt ? DOUBTS[doubt] : verdict}${reason ? ` (${reason})` : ""}: ${text}`,
   );
-  const passages = sources.map(({ id, title, ref, text }) => `[${id}] ${title} (${ref})\n${text.replace(/^/gm, "> ")}`);
+  const passage = ({ title, ref, text }: Source) => `${title} (${ref})\n${text.replace(/^/gm, "> ")}`;
+  const passages = sources.map((source) => `[${source.id}] ${passage(source)}`);
   const listed = (lines: string[]) => lines.map((line) => `- ${line}`);
   const text = [
     answerWithDoubts(report),
     ...section("Claims", verdicts),
     ...section("Sources", passages),
+    ...section(NEAREST, nearest.map(passage)),
     ...section("Actions", listed(actions.map(describeAction))),
     ...section("Gaps", listed(gaps)),
     ...section("Notices", listed(notices)),

@@ -1,5 +1,5 @@
 import type { EventBody, LoggedEvent } from "../log/events.ts";
-import type { Result } from "../log/result.ts";
+import type { Result, Source } from "../log/result.ts";
 import type { RunState } from "../log/state.ts";
 import type { Store } from "../log/store.ts";
 
@@ -34,9 +34,9 @@ export function isTransient(state: RunState, event: EventBody): boolean {
 /** The result as it may be stored: only the claims and sources that do not draw on a `"keep": false` source. */
 export function keepable(result: Result, { unkept, ledger }: RunState): Result {
   if (![...ledger.values()].some(({ tool }) => unkept.has(tool))) return result;
-  const sources = result.sources.map((source) =>
-    unkept.has(source.tool) ? { id: source.id, tool: source.tool, ref: source.ref, title: ERASED, text: "" } : source,
-  );
+  const erased = (source: Source) =>
+    unkept.has(source.tool) ? { id: source.id, tool: source.tool, ref: source.ref, title: ERASED, text: "" } : source;
+  const sources = result.sources.map(erased);
   const kept = new Set(sources.filter(({ tool }) => !unkept.has(tool)).map(({ id }) => id));
   const claims = result.claims.map((claim) =>
     !claim.reason && claim.sources.every((id) => kept.has(id))
@@ -45,5 +45,6 @@ export function keepable(result: Result, { unkept, ledger }: RunState): Result {
   );
   const lines = claims.map(({ text, sources }) => `- ${text} ${sources.map((id) => `[${id}]`).join("")}`.trim());
   const holdsNoText = ["no_sources", "failed"].includes(result.status) && result.claims.length === 0;
-  return { ...result, sources, claims, answer: holdsNoText ? result.answer : lines.join("\n") || ERASED };
+  const answer = holdsNoText ? result.answer : lines.join("\n") || ERASED;
+  return { ...result, answer, claims, sources, ...(result.nearest && { nearest: result.nearest.map(erased) }) };
 }

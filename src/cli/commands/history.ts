@@ -1,7 +1,8 @@
 import { UsageError } from "../../base/errors.ts";
 import { describeAction } from "../../log/actions.ts";
 import { answerWithDoubts } from "../../log/doubt.ts";
-import type { Result } from "../../log/result.ts";
+import { NEAREST } from "../../log/nearest.ts";
+import type { Result, Source } from "../../log/result.ts";
 import { summaryOf } from "../../log/store.ts";
 import { readRun } from "../../run/reopen.ts";
 import { clip, localTime, printable } from "../../text/phrases.ts";
@@ -58,14 +59,16 @@ export async function forget(run: string, options: Options): Promise<void> {
 
 /** A run as a standalone document: the answer, then each cited passage in full. */
 export function renderMarkdown(question: string, result: Result): string {
-  const { run, status, sources, gaps, notices, actions } = result;
+  const { run, status, sources, nearest = [], gaps, notices, actions } = result;
   const list = (title: string, items: string[]) =>
     items.length > 0 && `## ${title}\n\n${items.map((item) => `- ${literal(item)}`).join("\n")}`;
-  const passages = sources.map(({ id, title, ref, author, date, status, text }) => {
+  const passage = ({ id, title, ref, author, date, status, text }: Source) => {
     const place = /^https?:\/\/[^\s<>]+$/.test(ref) ? `<${ref}>` : literal(ref);
     const about = [place, ...[author, date, status].flatMap((fact) => (fact ? literal(fact) : []))].join(" · ");
     return `### ${id}\n\n**${literal(title)}**\n\n${about}\n\n${inert(text).replace(/^/gm, "> ")}`;
-  });
+  };
+  const passages = (title: string, all: Source[]) =>
+    all.length > 0 && [`## ${title}`, ...all.map(passage)].join("\n\n");
   const linked = inert(answerWithDoubts(result)).replace(
     /\\\[(S\d+)\\\]/g,
     (_, id) => `[\\[${id}\\]](#${id.toLowerCase()})`,
@@ -76,7 +79,8 @@ export function renderMarkdown(question: string, result: Result): string {
     list("Actions", actions.map(describeAction)),
     list("Gaps", gaps),
     list("Notices", notices),
-    passages.length > 0 && `## Sources\n\n${passages.join("\n\n")}`,
+    passages("Sources", sources),
+    passages(NEAREST, nearest),
     `Warrant run ${run}: ${status}.`,
   ];
   return printable(sections.filter(Boolean).join("\n\n"));

@@ -16,6 +16,18 @@ export async function ask(question: string, options: Options): Promise<void> {
   );
 }
 
+/** A slash and one word. "/api/v2 is down: why?" and "/tmp is full: why?" are questions. */
+const COMMAND = /^\/[\w?-]*$/;
+const REPLIES: Record<string, string> = {
+  "/help": [
+    "Ask a question, then follow it up.",
+    "/new   Starts a new conversation",
+    "/help  Shows this",
+    "/exit  Ends the chat, as does Ctrl-D",
+  ].join("\n"),
+  "/new": "The next question starts a new conversation.",
+};
+
 export async function chat(options: Options): Promise<void> {
   await withWarrant(await settingsFrom(options), async (warrant, signal) => {
     let follows: string | undefined;
@@ -23,6 +35,12 @@ export async function chat(options: Options): Promise<void> {
       const question = line.trim();
       if (signal.aborted || /^\/?(exit|quit)$/.test(question)) break;
       if (!question) continue;
+      const command = COMMAND.exec(question)?.[0];
+      if (command === "/new") follows = undefined;
+      if (command) {
+        tell(REPLIES[command] ?? `There is no command ${command}. /help lists them.`);
+        continue;
+      }
       const result = await follow(
         (person) => warrant.ask(question, { ...person, follows, origin: originOf(options) }),
         options,
@@ -38,7 +56,7 @@ export async function chat(options: Options): Promise<void> {
 async function* typedLines(signal: AbortSignal): AsyncGenerator<string> {
   const paint = painterFor(process.stderr);
   const history: string[] = [];
-  tell(paint("dim", "Ask a question, then follow it up. Ctrl-D ends the chat."));
+  tell(paint("dim", "Ask a question, then follow it up. /help lists the commands, and Ctrl-D ends the chat."));
   while (!signal.aborted) {
     tell("");
     const input = createInterface({ input: process.stdin, output: process.stderr, history, signal });

@@ -1,4 +1,5 @@
-import type { Claim, Result } from "../../log/result.ts";
+import { excerptOf, NEAREST } from "../../log/nearest.ts";
+import type { Claim, Result, Source } from "../../log/result.ts";
 import { count, printable } from "../../text/phrases.ts";
 import { Warnings } from "../parts.tsx";
 import { markdown } from "./markdown.tsx";
@@ -18,7 +19,7 @@ export function Draft({ text }: { text: string }) {
   );
 }
 
-export function Answer({ result: { answer, claims, sources }, cite }: { result: Result; cite: Cite }) {
+export function Answer({ result: { answer, claims, sources, nearest = [] }, cite }: { result: Result; cite: Cite }) {
   const unchecked = claims.filter(({ doubt }) => doubt === "unchecked");
   const failed = claims.filter((claim) => !hasPassed(claim) && !unchecked.includes(claim));
   const claimsOn = (id: string) => claims.filter((claim) => claim.sources.includes(id));
@@ -68,6 +69,26 @@ export function Answer({ result: { answer, claims, sources }, cite }: { result: 
           </div>
         </section>
       )}
+      {nearest.length > 0 && <Nearest passages={nearest} cite={cite} />}
     </>
+  );
+}
+
+function Nearest({ passages, cite }: { passages: Source[]; cite: Cite }) {
+  return (
+    <section aria-label={NEAREST}>
+      <h2 class="label">{NEAREST}</h2>
+      <div class="cards nearest">
+        {passages.map((source) => (
+          <button key={source.id} type="button" onClick={() => cite({ source, claims: [], isNearest: true })}>
+            <span>
+              {printable(source.title)}
+              <small>{about(source)}</small>
+              <small>{printable(excerptOf(source))}</small>
+            </span>
+          </button>
+        ))}
+      </div>
+    </section>
   );
 }

@@ -5,14 +5,14 @@ import { Address } from "../parts.tsx";
 import { highlight } from "./highlight.ts";
 import { lookOf } from "./verdicts.ts";
 
-/** A source, and the claims for which it was opened. */
-export type Citation = { source: Source; claims: Claim[] };
+/** A source, and the claims for which it was opened. One of the nearest passages has none. */
+export type Citation = { source: Source; claims: Claim[]; isNearest?: boolean };
 
 export const about = ({ author, date, status }: Source) =>
   printable([author, date, status].filter(Boolean).join(" · "));
 
 export function Passage({ citation, onClose }: { citation: Citation; onClose: () => void }) {
-  const { source, claims } = citation;
+  const { source, claims, isNearest } = citation;
   const panel = useRef<HTMLDialogElement>(null);
   const opener = useRef<Element | null>(null);
   useLayoutEffect(() => {
@@ -35,12 +35,12 @@ export function Passage({ citation, onClose }: { citation: Citation; onClose: ()
       open
       ref={panel}
       class="passage"
-      aria-label={`Source ${source.id}`}
+      aria-label={isNearest ? "Nearest passage" : `Source ${source.id}`}
       tabIndex={-1}
       onKeyDown={({ key }) => key === "Escape" && close()}
     >
       <div class="facts">
-        <span class="cite">{source.id}</span>
+        {isNearest ? <span class="badge plain">Not an answer</span> : <span class="cite">{source.id}</span>}
         <code>{source.tool}</code>
         <button type="button" onClick={close}>
           Close
