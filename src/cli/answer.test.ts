@@ -50,5 +50,5 @@ test("the nearest passages are headed as no answer, have no citation's id, and s
   expect(renderAnswer(whole)).toBe(
     "None.\n\nNearest passages (not an answer)\n- Leave\n  leave.md\n  Leave is \\u001b[2Jpaid. Sign in",
   );
-  expect(renderMarkdown("Is it?", whole)).toMatch(/## Nearest passages \(not an answer\)\n[^]*\\\[Sign in\\\]/);
+  expect(renderMarkdown("Is it?", whole)).toMatch(/## Nearest passages \(not an answer\)\n.*\\\[Sign in\\\]/s);
 });
