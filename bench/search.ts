@@ -39,7 +39,11 @@ for (let file = 0; file < Number(files); file++) {
   writeFileSync(join(folder, `${file}.md`), sections.join("\n"));
 }
 
-const synthetic: Partial<Embedder> = { batchSize: 64, prepare: async () => {}, embed: async (all) => all.map(vector) };
+const synthetic: Partial<Embedder> = {
+  bulk: async () => undefined,
+  prepare: async () => {},
+  embed: async (all) => all.map(vector),
+};
 const index = openIndex({ home, database, embedder: Object.assign(openEmbedder({}) as Embedder, synthetic) });
 const collection = index.collection(folder);
 

@@ -4,10 +4,8 @@ import type { Progress } from "../sources/built-in.ts";
 import type { BuiltIns } from "./built-ins.ts";
 import type { SharedParts } from "./shared.ts";
 
-/** Long enough to embed a small folder. Embedding then goes on in the background, and in later runs. */
+/** How long `doctor` gives the vectors. */
 export const BRIEF_WAIT_MS = 2000;
-/** If the model's download shows no progress by then, the run goes on without it: the machine may be offline. */
-const FIRST_PROGRESS_MS = 300;
 
 export type Indexed = {
   /** What could not be read. */
@@ -18,28 +16,30 @@ export type Indexed = {
   vectors?: { missing: number; problem?: string };
 };
 
-/** Brings keyword search up to date, then waits at most `vectorsMs` for the vectors. */
-export async function refreshIndex(
-  { opened, index }: BuiltIns,
+/** Brings keyword search up to date. */
+export async function refreshSources(
+  { opened }: BuiltIns,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
-  vectorsMs?: number,
 ): Promise<Indexed & { unreadParts: string[] }> {
   const refreshed = await until(signal, Promise.all(opened.map(({ server }) => server.refresh?.(onProgress, signal))));
   const gaps = refreshed?.flatMap((outcome) => outcome?.gaps ?? []) ?? [];
   const unreadParts = refreshed?.flatMap((outcome) => outcome?.unreadParts ?? []) ?? [];
   const notices = refreshed?.flatMap((outcome) => outcome?.notices ?? []) ?? [];
-  if (!index || signal.aborted) return { gaps, unreadParts, notices };
-  let isWatched = true;
-  let isUnderWay = false;
-  const embedding = index.embed((progress) => {
-    isUnderWay = true;
-    if (isWatched) onProgress(progress);
-  }, signal);
-  let vectors = await (vectorsMs === undefined ? embedding : within(FIRST_PROGRESS_MS, embedding));
-  if (vectorsMs && isUnderWay) vectors ??= await within(vectorsMs, embedding);
-  isWatched = false;
-  return { gaps, unreadParts, notices, vectors };
+  return { gaps, unreadParts, notices };
+}
+
+/** Brings keyword search up to date, then waits for all the vectors, or at most `vectorsMs`. */
+export async function refreshIndex(
+  builtIns: BuiltIns,
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+  vectorsMs?: number,
+): Promise<Indexed & { unreadParts: string[] }> {
+  const refreshed = await refreshSources(builtIns, onProgress, signal);
+  if (!builtIns.index || signal.aborted) return refreshed;
+  const embedding = builtIns.index.embed(onProgress, signal);
+  return { ...refreshed, vectors: await (vectorsMs === undefined ? embedding : within(vectorsMs, embedding)) };
 }
 
 /** Downloads the entailment model if the config names it, or a language model will need it. Gives what went wrong. */

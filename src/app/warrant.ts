@@ -10,7 +10,7 @@ import type { Progress } from "../sources/built-in.ts";
 import { flagHints, SOURCES } from "../sources/registry.ts";
 import { type Catalogue, catalogueOf } from "./catalogue.ts";
 import type { Finding } from "./doctor.ts";
-import { BRIEF_WAIT_MS, type Indexed, prefetchEntailment, refreshIndex } from "./indexing.ts";
+import { type Indexed, prefetchEntailment, refreshIndex, refreshSources } from "./indexing.ts";
 import { newRunId } from "./opening.ts";
 import { type Hits, searchBuiltIns } from "./search.ts";
 import { SharedParts } from "./shared.ts";
@@ -98,7 +98,8 @@ export function createWarrant({ approve, answer, review, ...config }: Config & P
     },
     async search(query, { limit = 10, onProgress = () => {}, signal } = {}) {
       const { toolbox, builtIns } = await parts.sources();
-      await refreshIndex(builtIns, onProgress, orClosing(signal), BRIEF_WAIT_MS);
+      await refreshSources(builtIns, onProgress, orClosing(signal));
+      await builtIns.index?.catchUp(onProgress, orClosing(signal));
       return searchBuiltIns(toolbox, query, limit, orClosing(signal));
     },
     async tools(options = {}) {

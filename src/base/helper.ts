@@ -19,6 +19,11 @@ export class Helper<Request extends object | string, Answer> {
     private readonly args: string[] = [],
   ) {}
 
+  /** How many requests are open. */
+  get backlog(): number {
+    return this.#waiting.length;
+  }
+
   async ask(request: Request): Promise<Answer> {
     this.#child ??= this.#start();
     this.#child.ref();

@@ -1,9 +1,13 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import Database from "libsql";
 import { reasonOf, UsageError } from "./errors.ts";
 
 export type Sqlite = Database.Database;
+
+const BUSY_MS = 10_000;
+const RETRY_MS = 20;
 
 /**
  * Opens a database that only its owner can read, and brings it up to date: `migrations[n]` leads from format n to n + 1.
@@ -14,7 +18,7 @@ export function openSqlite(path: string, migrations: string[], ifDamaged?: strin
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     createPrivately(path);
     const db = new Database(path);
-    db.exec("PRAGMA busy_timeout = 10000; PRAGMA secure_delete = ON");
+    db.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA secure_delete = ON`);
     if (formatOf(db) !== migrations.length) migrate(db, migrations);
     return db;
   } catch (error) {
@@ -40,6 +44,20 @@ export function transaction<T>(db: Sqlite, mode: "DEFERRED" | "IMMEDIATE" | "EXC
     return result;
   } finally {
     if (db.inTransaction) db.exec("ROLLBACK");
+  }
+}
+
+/** A transaction that waits for other processes' writes however long they take, and does not block this one meanwhile. */
+export async function writeInTurn<T>(db: Sqlite, work: () => T): Promise<T> {
+  for (; ; await sleep(RETRY_MS)) {
+    db.exec("PRAGMA busy_timeout = 0");
+    try {
+      return transaction(db, "IMMEDIATE", work);
+    } catch (error) {
+      if (!(error as NodeJS.ErrnoException).code?.startsWith("SQLITE_BUSY")) throw error;
+    } finally {
+      db.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
+    }
   }
 }
 

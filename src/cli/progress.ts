@@ -4,7 +4,7 @@ import { RunState } from "../log/state.ts";
 import { duration, size, spending } from "../log/units.ts";
 import type { RunHandle } from "../run/handle.ts";
 import { clip, count } from "../text/phrases.ts";
-import { progressBar, type StatusLine } from "./status-line.ts";
+import type { StatusLine } from "./status-line.ts";
 import { painterFor } from "./terminal.ts";
 
 const paint = painterFor(process.stderr);
@@ -18,7 +18,8 @@ export async function showProgress(run: RunHandle, status: StatusLine, since: nu
       if ("at" in event && event.at < since) continue;
       const line = lineFor(event, state);
       if (line) status.print(line);
-      status.set(activityAfter(event, state));
+      if (event.type === "index_progressed") status.progress(event);
+      else status.set(activityAfter(event, state));
     }
   } finally {
     status.set("");
@@ -39,12 +40,10 @@ function lineFor(event: RunEvent, state: RunState): string | undefined {
 }
 
 /** What the status line says after an event. */
-function activityAfter(event: RunEvent, state: RunState): string {
+function activityAfter(event: Exclude<RunEvent, { type: "index_progressed" }>, state: RunState): string {
   if (event.type === "run_started") return "Starting servers";
   if ("seq" in event) return state.open.flatMap(({ tool, sent }) => (sent ? tool : [])).join(", ");
   switch (event.type) {
-    case "index_progressed":
-      return progressBar(event);
     case "model_started":
     case "model_retried":
       return "Thinking";

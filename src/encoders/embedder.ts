@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import type { OnProgress } from "./download.ts";
+import { LocalModel } from "./local.ts";
 import { EMBEDDING_MODEL } from "./models.ts";
 
 export type EmbeddingOptions = {
@@ -11,25 +12,34 @@ export type EmbeddingOptions = {
   apiKey?: string;
 };
 
+export type Embed = (texts: string[], signal?: AbortSignal) => Promise<Float32Array[]>;
+
 type Backend = {
   /** Downloads the model unless it is cached. No other method downloads. */
   prepare(onProgress: OnProgress, signal?: AbortSignal): Promise<void>;
   /** A vector for each text. Rejects if the model is not downloaded, or fails. */
-  embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
+  embed: Embed;
+  /** For a long job: the same vectors, without keeping `embed` waiting. `end` frees what the job took. */
+  bulk?: { embed: Embed; end(): void };
   close(): Promise<void>;
 };
 
-export type Embedder = Backend & {
+export type Embedder = Omit<Backend, "bulk"> & {
+  bulk(): Promise<Backend["bulk"]>;
   /** Identifies the model. Vectors from different models cannot be compared. */
   model: string;
   isLocal: boolean;
-  /** Set when the endpoint fails, and cleared once every passage has its vector. */
+  /** True of an endpoint, which needs nothing. */
+  isDownloaded(): boolean;
+  /** Why the endpoint last refused a request, which may yet be retried. Its next reply clears it. */
+  problem?: string;
   notice?: string;
-  /** How many texts to embed at once, so that a batch takes a few seconds at most. */
-  batchSize: number;
   /** The cosine of unrelated texts, which is near 0 for some models and 0.7 for others. */
   baseline(signal?: AbortSignal): Promise<number>;
 };
+
+/** How many texts to embed at once, so that a batch takes a few seconds at most. */
+export const BATCH_SIZE = 64;
 
 const UNRELATED = [
   "How long should rye dough rise?",
@@ -47,24 +57,26 @@ export function openEmbedder(options?: false | EmbeddingOptions): Embedder | und
     throw new UsageError('The embeddings "url" must start with http:// or https://.');
   }
   const local = isAbsolute(name) || name.startsWith(".") ? resolve(name) : name;
+  const model = new LocalModel("embed", local);
   let backend: Promise<Backend> | undefined;
-  const onProblem = (problem: string) => {
-    embedder.notice = `Some searches may have gone by words alone. ${problem}`;
+  const onProblem = (problem?: string) => {
+    embedder.problem = problem;
   };
   const load = () => {
     backend ??= url
       ? import("./endpoint.ts").then(({ endpointModel }) => endpointModel(url, name, apiKey, onProblem))
-      : localBackend(local);
+      : Promise.resolve(localBackend(model));
     return backend;
   };
-  const embed: Backend["embed"] = async (texts, signal) => (await load()).embed(texts, signal);
+  const embed: Embed = async (texts, signal) => (await load()).embed(texts, signal);
   let baseline = name === EMBEDDING_MODEL ? 0 : undefined;
 
   const embedder: Embedder = {
     model: url ? `${name} at ${new URL(url).host}` : local,
     isLocal: !url,
-    batchSize: url ? 64 : 8,
+    isDownloaded: () => !!url || model.isDownloaded(),
     embed,
+    bulk: async () => (await load()).bulk,
     prepare: async (onProgress, signal) => (await load()).prepare(onProgress, signal),
     async baseline(signal) {
       baseline ??= meanSimilarity(await embed(UNRELATED, signal));
@@ -75,16 +87,12 @@ export function openEmbedder(options?: false | EmbeddingOptions): Embedder | und
   return embedder;
 }
 
-async function localBackend(name: string): Promise<Backend> {
-  const { LocalModel } = await import("./local.ts");
-  const model = new LocalModel("embed", name);
+function localBackend(model: LocalModel<"embed">): Backend {
+  const singly = (texts: string[]) => texts.map((text) => [text]);
   return {
     prepare: (onProgress, signal) => model.prepare(onProgress, signal),
-    embed: (texts, signal) =>
-      model.encode(
-        texts.map((text) => [text]),
-        signal,
-      ),
+    embed: (texts, signal) => model.encode(singly(texts), signal),
+    bulk: { embed: (texts, signal) => model.encodeInBulk(singly(texts), signal), end: () => model.endBulk() },
     close: () => model.close(),
   };
 }

@@ -28,17 +28,17 @@ test.each([
   ["a wait of hours", REFUSALS.geminiMinute("7200s")],
   ["no credit", [429, { error: { code: "insufficient_quota" } }]],
   ["a bad key", [401, {}]],
-])("gives up at once on %s, and keeps a notice of it", async (_, refusal) => {
+])("gives up at once on %s, and keeps the problem", async (_, refusal) => {
   const { embedder } = await refusing(refusal);
   await expect(axes(embedder)).rejects.toThrow(`failed: ${refusal[0]}`);
-  expect(embedder.notice).toMatch(/words alone.*endpoint at 127/);
+  expect(embedder.problem).toMatch(/endpoint at 127/);
 });
 
-test("has its notice while it waits, and an abort ends the wait", async () => {
+test("has its problem while it waits, and an abort ends the wait", async () => {
   const { embedder } = await refusing(REFUSALS.geminiMinute("100s"));
   const stop = new AbortController();
   const embedding = embedder.embed(["cat"], stop.signal);
-  await expect.poll(() => embedder.notice, { timeout: 20_000 }).toContain("429");
+  await expect.poll(() => embedder.problem, { timeout: 20_000 }).toContain("429");
   stop.abort();
   await expect(embedding).rejects.toThrow("aborted");
 });

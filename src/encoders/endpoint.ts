@@ -14,12 +14,12 @@ const LONGEST_WAIT_MS = 120_000;
 /** Endpoints refuse a whole batch for one text that is too long. */
 const LONGEST_TEXT = 2000;
 
-/** A model behind an OpenAI-style `POST /embeddings`. `onProblem` is called on every failure, even one that is retried. */
+/** A model behind an OpenAI-style `POST /embeddings`. `onProblem` is called on every failure, even one that is retried, and with nothing on a success. */
 export function endpointModel(
   baseUrl: string,
   model: string,
   apiKey: string | undefined,
-  onProblem: (problem: string) => void,
+  onProblem: (problem?: string) => void,
 ) {
   const url = new URL(baseUrl);
   url.pathname = url.pathname.replace(/(?<!\/)\/+$/, "").replace(/(\/embeddings|\/)?$/, "/embeddings");
@@ -51,6 +51,7 @@ export function endpointModel(
     }
     const data = Reply.safeParse(await response.json()).data?.data;
     if (data?.length !== texts.length) throw new Error("its reply does not hold one embedding for each text");
+    onProblem();
     return data.sort((a, b) => a.index - b.index).map(({ embedding }) => Float32Array.from(embedding));
   }
 

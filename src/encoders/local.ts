@@ -1,4 +1,5 @@
 // Every local model runs in one helper process, which all of this process's Warrants share.
+import { availableParallelism } from "node:os";
 import { reasonOf } from "../base/errors.ts";
 import { Helper } from "../base/helper.ts";
 import { download, folderOf, type OnProgress, weightsIn } from "./download.ts";
@@ -11,6 +12,9 @@ export type Outputs = { embed: Float32Array; rank: number; read: number[]; entai
 
 /** An entailment model takes most of a gigabyte, and only ending the process gives all of that back. */
 const IDLE_MS = 120_000;
+
+/** Each takes over 100 MB. */
+const MOST_BULK_PROCESSES = 4;
 
 const helper = new Helper<Request | "runtime", unknown>("encoders/model-process");
 const users = new Set<object>();
@@ -25,6 +29,11 @@ function inTurn<T>(work: () => T | Promise<T>): Promise<T> {
 /** A model on this machine. `name` is its name on Hugging Face, or an absolute path. */
 export class LocalModel<Task extends Job> {
   private idle?: NodeJS.Timeout;
+  /** One thread each: a small model keeps the cores busier that way than with several threads on one text. */
+  private readonly bulk = Array.from(
+    { length: Math.min(availableParallelism(), MOST_BULK_PROCESSES) },
+    () => new Helper<Request, unknown>("encoders/model-process", ["--one-thread"]),
+  );
 
   constructor(
     private readonly job: Task,
@@ -42,19 +51,25 @@ export class LocalModel<Task extends Job> {
 
   /** Each input is one text, or a pair. They go one at a time, so that padding changes no output and callers take turns. */
   async encode(inputs: string[][], signal?: AbortSignal): Promise<Outputs[Task][]> {
-    const { job, name } = this;
-    const folder = folderOf(name);
-    const weights = weightsIn(folder, job);
-    if (!weights) throw new Error(`The model ${name} is not downloaded yet`);
+    const model = this.files();
     users.add(this);
     const outputs: unknown[] = [];
-    for (const texts of inputs) {
-      const output = await this.ask({ job, folder, weights, texts }, signal).catch((error) => {
-        throw signal?.aborted ? signal.reason : new Error(`The model in ${folder} failed: ${reasonOf(error)}`);
-      });
-      outputs.push(output);
-    }
+    for (const texts of inputs) outputs.push(await this.explaining(this.ask({ ...model, texts }, signal), signal));
     return outputs as Outputs[Task][];
+  }
+
+  /** The same outputs as `encode`, from processes of their own, so that no question waits behind them. */
+  async encodeInBulk(inputs: string[][], signal?: AbortSignal): Promise<Outputs[Task][]> {
+    signal?.throwIfAborted();
+    const model = this.files();
+    const idlest = () => this.bulk.reduce((best, each) => (each.backlog < best.backlog ? each : best));
+    const outputs = Promise.all(inputs.map((texts) => idlest().ask({ ...model, texts })));
+    return (await this.explaining(outputs, signal)) as Outputs[Task][];
+  }
+
+  /** Ends the processes of `encodeInBulk`. */
+  endBulk(): void {
+    for (const each of this.bulk) each.stop();
   }
 
   async runtime(): Promise<"native" | "WebAssembly"> {
@@ -63,10 +78,25 @@ export class LocalModel<Task extends Job> {
   }
 
   async close(): Promise<void> {
+    this.endBulk();
     users.delete(this);
     if (users.size > 0) return;
     clearTimeout(this.idle);
     helper.stop();
+  }
+
+  private files() {
+    const folder = folderOf(this.name);
+    const weights = weightsIn(folder, this.job);
+    if (!weights) throw new Error(`The model ${this.name} is not downloaded yet`);
+    return { job: this.job, folder, weights };
+  }
+
+  private explaining<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+    return work.catch((error) => {
+      if (signal?.aborted) throw signal.reason;
+      throw new Error(`The model in ${folderOf(this.name)} failed: ${reasonOf(error)}`);
+    });
   }
 
   private ask(request: Request | "runtime", signal?: AbortSignal): Promise<unknown> {

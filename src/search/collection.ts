@@ -56,6 +56,8 @@ export type Collection<P extends Indexable, M = undefined> = {
   /** Adds or replaces these items, all or none. */
   put(items: Item<P, M>[]): Promise<void>;
   remove(keys: string[]): Promise<void>;
+  /** Gives new stamps to items whose content is the same. */
+  restamp(items: Pick<Item<P, M>, "key" | "stamp">[]): Promise<void>;
   /** Each item's stamp, by its key. */
   stamps(): Promise<Map<string, string>>;
   /** The `meta` of each item that has one, by its key. */

@@ -2,60 +2,79 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { reasonOf } from "../base/errors.ts";
 import { until } from "../base/wait.ts";
 import type { OnProgress } from "../encoders/download.ts";
-import type { Embedder } from "../encoders/embedder.ts";
+import { BATCH_SIZE, type Embed, type Embedder } from "../encoders/embedder.ts";
 import type { Vectors } from "./collection.ts";
 import { embeddedText } from "./rows.ts";
 
 /** How many passages still have no vector, and the error if there was one. An abort is not an error. */
 export type Filled = { missing: number; problem?: string };
 
-/** Embeds the passages that have no vector, and saves each batch. */
+export const EMBEDDING = "Embedding passages";
+
+export async function countMissing(stores: Vectors[], { model }: Embedder): Promise<number> {
+  const counts = await Promise.all(stores.map((store) => store.countMissing(model)));
+  return counts.reduce((sum, count) => sum + count, 0);
+}
+
+export async function hasVectors(stores: Vectors[], { model }: Embedder): Promise<boolean> {
+  return (await Promise.all(stores.map((store) => store.exist(model)))).includes(true);
+}
+
+/** Embeds the passages that have no vector, and any that are added meanwhile, and saves each batch. */
 export async function fill(
   stores: Vectors[],
   embedder: Embedder,
   onProgress: OnProgress,
   signal: AbortSignal,
 ): Promise<Filled> {
-  const { model, batchSize } = embedder;
-  const countMissing = async () =>
-    (await Promise.all(stores.map((store) => store.countMissing(model)))).reduce((sum, count) => sum + count, 0);
+  const { model } = embedder;
   let total = 0;
   let done = 0;
-  const report = () => onProgress({ label: "Embedding passages", done: Math.min(done, total), total });
+  let bulk: Awaited<ReturnType<Embedder["bulk"]>>;
+  const report = () => onProgress({ label: EMBEDDING, done: Math.min(done, total), total });
 
-  async function fillOne(store: Vectors): Promise<void> {
-    for (let after = 0; !signal.aborted; await yieldToEventLoop()) {
-      const rows = await store.missing(model, after, batchSize);
-      if (!rows.length) return;
+  async function* unembedded() {
+    for (const store of stores) {
+      for (let after = 0; !signal.aborted; await yieldToEventLoop()) {
+        const rows = await store.missing(model, after, BATCH_SIZE);
+        if (!rows.length) break;
+        after = rows.at(-1)?.id ?? after;
+        yield { store, rows };
+      }
+    }
+  }
+
+  async function work(batches: ReturnType<typeof unembedded>, embed: Embed): Promise<void> {
+    for await (const { store, rows } of batches) {
       const texts = new Map(rows.map(({ digest, json }) => [digest, embeddedText(JSON.parse(json))]));
-      const made = await until(signal, embedder.embed([...texts.values()], signal));
+      const made = await until(signal, embed([...texts.values()], signal));
       if (!made) return;
       await store.put(model, new Map([...texts.keys()].map((digest, at) => [digest, made[at] as Float32Array])));
-      after = rows.at(-1)?.id ?? after;
       done += rows.length;
       if (done < total) report();
     }
   }
 
   try {
-    total = await countMissing();
+    total = await countMissing(stores, embedder);
     // Queries need the model even if no vector is missing, as when they were made on another machine.
-    const needed = total || (await Promise.all(stores.map((store) => store.exist(model)))).includes(true);
-    if (needed) await embedder.prepare(onProgress, signal);
-    if (!total) {
-      // Warms up the model, so that the first search does not wait for it to load.
-      if (needed && embedder.isLocal) embedder.embed(["warm"], signal).catch(() => {});
-      embedder.notice = undefined;
-      return { missing: 0 };
+    if (total || (await hasVectors(stores, embedder))) await embedder.prepare(onProgress, signal);
+    if (total) report();
+    while (done < total && !signal.aborted) {
+      if (total - done > BATCH_SIZE) bulk ??= await embedder.bulk();
+      const batches = unembedded();
+      // With two batches under way, the model works on one while the other is saved.
+      const embeds = bulk ? [bulk.embed, bulk.embed] : [embedder.embed];
+      await Promise.all(embeds.map((embed) => work(batches, embed)));
+      const missing = await countMissing(stores, embedder);
+      total = Math.max(total, missing);
+      done = total - missing;
+      report();
     }
-    report();
-    for (const store of stores) await fillOne(store);
-    const missing = await countMissing();
-    if (!missing) embedder.notice = undefined;
-    done = total - missing;
-    report();
-    return { missing };
+    return { missing: total - done };
   } catch (error) {
     return { missing: Math.max(total - done, 0), ...(!signal.aborted && { problem: reasonOf(error) }) };
+  } finally {
+    bulk?.end();
   }
 }

@@ -1,8 +1,9 @@
-import { until, within } from "../base/wait.ts";
+import { until } from "../base/wait.ts";
 import type { OnProgress } from "../encoders/download.ts";
 import { aboveBaseline, type Embedder } from "../encoders/embedder.ts";
-import type { Collection, Indexable } from "./collection.ts";
-import { type Filled, fill } from "./fill.ts";
+import type { Collection, Indexable, Vectors } from "./collection.ts";
+import type { Filled } from "./fill.ts";
+import { Meaning } from "./meaning.ts";
 import { openPostgresIndex } from "./postgres.ts";
 import { type Hit, type SearchOptions, search } from "./search.ts";
 import { similarities } from "./similarity.ts";
@@ -19,14 +20,19 @@ export type IndexOptions = {
 export type Index = {
   /** With `searched: false`, passages are only stored: they get no terms and no vectors. */
   collection<P extends Indexable, M = undefined>(name: string, options?: { searched?: boolean }): Collection<P, M>;
-  /** Hybrid search, by keywords and by any vectors there are. Scores run from 0 to 1 before they are weighted. */
+  /**
+   * Searches by keywords and meaning, or else by keywords alone, and then tells `onNotice` why.
+   * Scores run from 0 to 1 before they are weighted.
+   */
   search<P extends Indexable, M>(
     collections: Collection<P, M>[],
     query: string,
-    options: SearchOptions<P, Collection<P, M>>,
+    options: SearchOptions<P, Collection<P, M>> & { onNotice?(notice: string): void },
   ): Promise<Hit<P, Collection<P, M>>[]>;
   /** Fills in the vectors of every collection opened so far. It never rejects, and an abort keeps what is done. */
   embed(onProgress?: OnProgress, signal?: AbortSignal): Promise<Filled>;
+  /** Starts the same work, and waits for as much of it as a question should. An abort ends only the wait. */
+  catchUp(onProgress: OnProgress, signal: AbortSignal): Promise<void>;
   /**
    * Each sentence's similarity to the query, from 0 to 1. Undefined unless the model is local and all passages are
    * embedded, so that no sentence is sent to an endpoint or waits behind indexing.
@@ -38,50 +44,31 @@ export type Index = {
   close(): Promise<void>;
 };
 
-/** Search falls back to keywords if embedding the query takes longer than this. */
-const ENDPOINT_WAIT_MS = 3000;
-/** A local model shares its process, so a query may have to wait while an entailment model loads. */
-const LOCAL_WAIT_MS = 20_000;
-
 export function openIndex({ home, database, embedder }: IndexOptions): Index {
   const postgres = database === undefined ? undefined : openPostgresIndex(database);
-  const opened: Pick<Collection<Indexable>, "vectors" | "close">[] = [];
+  const opened: Pick<Collection<Indexable>, "close">[] = [];
+  const stores: Vectors[] = [];
   const closing = new AbortController();
-  let isFilled = false;
-  let filling: Promise<unknown> = Promise.resolve();
-
-  async function embedQuery(query: string, collections: typeof opened) {
-    if (!embedder || !query.trim()) return undefined;
-    const { model } = embedder;
-    if (!(await Promise.all(collections.map(({ vectors }) => vectors.exist(model)))).includes(true)) return undefined;
-    const asking = Promise.all([embedder.embed([query], closing.signal), embedder.baseline(closing.signal)]);
-    const waitMs = embedder.isLocal ? LOCAL_WAIT_MS : ENDPOINT_WAIT_MS;
-    const [[vector] = [], baseline = 0] = (await within(waitMs, asking).catch(() => undefined)) ?? [];
-    return vector && { model, vector, baseline };
-  }
+  const meaning = embedder && new Meaning(embedder, stores, closing.signal);
 
   return {
     embedder,
     collection<P extends Indexable, M>(name: string, { searched = true } = {}) {
       const collection = postgres?.collection<P, M>(name, searched) ?? openCollection<P, M>(home, name, searched);
       opened.push(collection);
+      if (searched) stores.push(collection.vectors);
       return collection;
     },
     async search(collections, query, options) {
-      return search(collections, query, options, await embedQuery(query, collections));
+      const searched = collections.map(({ vectors }) => vectors);
+      const { embedding, notice } = (query.trim() && (await meaning?.of(query, searched))) || {};
+      if (notice) options.onNotice?.(notice);
+      return search(collections, query, options, embedding);
     },
-    async embed(onProgress = () => {}, signal) {
-      if (!embedder) return { missing: 0 };
-      const stop = AbortSignal.any([closing.signal, ...(signal ? [signal] : [])]);
-      const stores = opened.map(({ vectors }) => vectors);
-      const done = fill(stores, embedder, onProgress, stop);
-      filling = Promise.all([filling, done]);
-      const filled = await done;
-      isFilled = filled.missing === 0 && !filled.problem;
-      return filled;
-    },
+    embed: async (onProgress = () => {}, signal) => meaning?.fill(onProgress, signal) ?? { missing: 0 },
+    catchUp: async (onProgress, signal) => meaning?.catchUp(onProgress, signal),
     async similarity(query, sentences, signal) {
-      if (!embedder?.isLocal || !isFilled) return undefined;
+      if (!embedder?.isLocal || meaning?.last?.missing !== 0) return undefined;
       const stop = AbortSignal.any([closing.signal, signal]);
       const scoring = Promise.all([similarities(embedder, query, sentences, stop), embedder.baseline(stop)]);
       const [cosines, baseline = 0] = (await until(stop, scoring).catch(() => undefined)) ?? [];
@@ -89,7 +76,7 @@ export function openIndex({ home, database, embedder }: IndexOptions): Index {
     },
     async close() {
       closing.abort();
-      await filling;
+      await meaning?.idle();
       for (const collection of opened) await collection.close();
       await postgres?.close();
     },

@@ -17,6 +17,8 @@ export function literalOf(vector: Float32Array): string {
 /** Each collection and model has its own HNSW index, so that other vectors cannot crowd out its results. */
 export function postgresVectors(db: Postgres, id: string) {
   const indexed = new Set<string>();
+  /** For each model, the newest passage when none lacked a vector. Every search asks, and counting reads every passage. */
+  const completeAt = new Map<string, unknown>();
 
   async function createIndex(query: Query, model: string, dimensions: number): Promise<void> {
     const template = `CREATE INDEX IF NOT EXISTS %I ON warrant_index.vectors
@@ -33,7 +35,11 @@ export function postgresVectors(db: Postgres, id: string) {
       return (await db.query(sql, id, model)).length > 0;
     },
     async countMissing(model) {
-      return (await db.query<{ count: number }>(`SELECT count(*)::int ${MISSING}`, id, model))[0]?.count ?? 0;
+      const [newest] = await db.query<{ id: string }>("SELECT coalesce(max(id), 0) AS id FROM warrant_index.passages");
+      if (completeAt.get(model) === newest?.id) return 0;
+      const [missing] = await db.query<{ count: number }>(`SELECT count(*)::int ${MISSING}`, id, model);
+      if (!missing?.count) completeAt.set(model, newest?.id);
+      return missing?.count ?? 0;
     },
     missing: (model, after, limit) =>
       db.transaction(async (query) => {

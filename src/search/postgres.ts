@@ -44,6 +44,9 @@ const INSERT_PASSAGES = counting(
 const INSERT_ITEMS = `
   INSERT INTO warrant_index.items SELECT $1, * FROM json_to_recordset($2)
   AS (key text, stamp text, count int, "termCount" int, meta text)`;
+const RESTAMP = `
+  UPDATE warrant_index.items SET stamp = given.stamp FROM json_to_recordset($2) AS given (key text, stamp text)
+  WHERE collection = $1 AND items.key = given.key`;
 
 // `OFFSET 0` keeps the planner to one look-up for each term or passage, even before it has statistics.
 const BEST_MATCHES = `
@@ -129,6 +132,12 @@ function collectionIn<P extends Indexable, M>(db: Postgres, id: string, searched
     },
     async remove(keys) {
       if (keys.length) await replace(keys, []);
+    },
+    async restamp(items) {
+      await db.transaction(async (query) => {
+        await lock(query, id);
+        await query(RESTAMP, id, JSON.stringify(items));
+      });
     },
     async stamps() {
       const rows = await ofItems<{ key: string; stamp: string }>("key, stamp");

@@ -1,4 +1,7 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
+import Database from "libsql";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { openEmbedder } from "../encoders/embedder.ts";
 import { embeddingsEndpoint, serve } from "../testing/embeddings.ts";
@@ -6,6 +9,7 @@ import { freePort, POSTGRES, runSql, startPostgres } from "../testing/postgres.t
 import { installed } from "../testing/programs.ts";
 import { scratch } from "../testing/scratch.ts";
 import { openIndex } from "./index.ts";
+import { MOST_AWAITED, SHARE } from "./meaning.ts";
 import { sync } from "./sync.ts";
 
 const program = installed(POSTGRES);
@@ -24,15 +28,17 @@ const many = (count, textOf) => Object.fromEntries(Array.from({ length: count },
 function open({ embeddings = false, ...place }) {
   const index = openIndex({ ...place, embedder: openEmbedder(embeddings) });
   onTestFinished(() => index.close());
+  const notices = [];
+  const onNotice = (notice) => notices.push(notice);
   const scores = async (collections, query, more) =>
-    (await index.search(collections, query, { limit: 10, ...more })).map(({ key, score }) => [key, score]);
+    (await index.search(collections, query, { limit: 10, onNotice, ...more })).map(({ key, score }) => [key, score]);
   const keys = async (...args) => (await scores(...args)).map(([key]) => key);
   const holding = async (texts, name = "test") => {
     const collection = index.collection(name);
     await sync(collection, sourcesOf(texts));
     return collection;
   };
-  return { index, scores, keys, holding };
+  return { index, scores, keys, holding, notices };
 }
 
 describe.each(["SQLite", ...(postgres ? ["PostgreSQL"] : [])])("%s", (kind) => {
@@ -138,19 +144,38 @@ describe.each(["SQLite", ...(postgres ? ["PostgreSQL"] : [])])("%s", (kind) => {
     async (offset) => {
       const { holding, keys, index } = open({ ...(await place()), ...(await embeddingsEndpoint(TOPICS, offset)) });
       const docs = await holding({ a: "refund", b: "shipping" });
-      expect(await keys([docs], "money back")).toEqual([]);
       expect(await index.embed()).toEqual({ missing: 0 });
       expect(await keys([docs], "money back")).toEqual(["a"]);
       expect(await keys([docs], "volcano")).toEqual([]);
     },
   );
 
-  test("a passage without a vector is not outranked for that", async () => {
-    const { holding, keys, index } = open({ ...(await place()), ...(await embeddingsEndpoint(TOPICS)) });
-    const docs = await holding({ old: "refund" });
+  test("a search waits for a few missing vectors, so it gives what a finished index does", async () => {
+    const { holding, scores, index, notices } = open({ ...(await place()), ...(await embeddingsEndpoint(TOPICS)) });
+    const docs = await holding({ old: "shipping" });
     await index.embed();
-    await sync(docs, sourcesOf({ old: "refund", new: "refund window" }));
-    expect(await keys([docs], "refund window")).toEqual(["new", "old"]);
+    await sync(docs, sourcesOf({ old: "shipping", ...many(300, (n) => `note ${n}`), new: "refund window" }));
+    const first = await scores([docs], "money back");
+    expect(first.map(([key]) => key)).toEqual(["new"]);
+    await index.embed();
+    expect(await scores([docs], "money back")).toEqual(first);
+    expect(notices).toEqual([]);
+  });
+
+  test("vectors that another process left unmade are noticed", async () => {
+    const where = await place();
+    const { holding, keys } = open({ ...where, ...(await embeddingsEndpoint(TOPICS)) });
+    const docs = await holding({ a: "shipping" });
+    expect(await keys([docs], "parcel")).toEqual(["a"]);
+    await open(where).holding({ a: "shipping", b: "refund" });
+    expect(await keys([docs], "money back")).toEqual(["b"]);
+  });
+
+  test("a new stamp alone keeps an item's passages", async () => {
+    const docs = await open(await place()).holding({ a: "refund" });
+    await sync(docs, [{ key: "a", stamp: "touched", read: () => ({ stamp: "touched, same bytes" }) }]);
+    expect(await docs.stamps()).toEqual(new Map([["a", "touched, same bytes"]]));
+    expect(await docs.passages("a")).toEqual([{ title: "", text: "refund" }]);
   });
 
   test("vectors outlive edits and renames, belong to their model, and go with their passage", async () => {
@@ -165,23 +190,80 @@ describe.each(["SQLite", ...(postgres ? ["PostgreSQL"] : [])])("%s", (kind) => {
     expect(script.texts.map((text) => text.trim())).toEqual(["refund", "fee", "shipping", "no fee"]);
 
     const other = open({ ...where, embeddings: { ...embeddings, model: "other" } });
-    expect(await other.keys([other.index.collection("test")], "parcel")).toEqual([]);
+    expect(await other.index.collection("test").vectors.countMissing(other.index.embedder.model)).toBe(3);
     await sync(docs, []);
     expect(await docs.vectors.exist(index.embedder.model)).toBe(false);
   });
 
-  test("an abort keeps what is done, and a silent model does not hold up a search", async () => {
+  test("an abort keeps what is done", async () => {
     const { script, embeddings } = await embeddingsEndpoint(TOPICS);
-    const { holding, keys, index } = open({ ...(await place()), embeddings });
-    const docs = await holding(many(100, (n) => `refund ${n}`));
+    const { holding, index } = open({ ...(await place()), embeddings });
+    await holding(many(100, (n) => `refund ${n}`));
     const stop = new AbortController();
     script.before = () => script.texts.length && new Promise(() => stop.abort());
     expect(await index.embed(() => {}, stop.signal)).toEqual({ missing: 36 });
-    expect((await keys([docs], "refund 99"))[0]).toBe("big/99");
     script.before = () => {};
     expect(await index.embed()).toEqual({ missing: 0 });
     expect(script.texts).toHaveLength(100);
   });
+});
+
+test("with too many vectors missing, searches go wholly by words and say so, until questions have made them", async () => {
+  const { script, embeddings } = await embeddingsEndpoint(TOPICS);
+  const home = scratch();
+  const texts = { a: "refund", b: "money", ...many(MOST_AWAITED + SHARE + 200, (n) => `note ${n}`) };
+  const ask = async () => {
+    const { holding, keys, index, notices } = open({ home, embeddings });
+    const docs = await holding(texts);
+    // The work goes on while a question is answered. Holding it up shows what the question itself waited for.
+    let release;
+    await index.catchUp(({ done, total }) => {
+      if (total > MOST_AWAITED && done >= SHARE) script.before = () => new Promise((resolve) => (release = resolve));
+    }, new AbortController().signal);
+    const found = await keys([docs], "money back");
+    await index.close();
+    script.before = () => {};
+    release?.();
+    return { found: found.sort(), notices };
+  };
+  const byWords = { found: ["b"], notices: [expect.stringMatching(/by words alone.*warrant index/)] };
+  expect([await ask(), await ask(), await ask()]).toEqual([byWords, byWords, { found: ["a", "b"], notices: [] }]);
+});
+
+test("once a question has run out of time for the vectors, its searches do not wait again", async () => {
+  const { script, embeddings } = await embeddingsEndpoint(TOPICS);
+  const { holding, keys, index, notices } = open({ home: scratch(), embeddings });
+  const docs = await holding({ a: "refund" });
+  const deadline = new AbortController();
+  script.before = () => new Promise(() => deadline.abort());
+  await index.catchUp(() => {}, deadline.signal);
+  expect(await keys([docs], "refund")).toEqual(["a"]);
+  expect(notices).toEqual([expect.stringContaining("Not every passage is embedded")]);
+});
+
+test("a query that the endpoint refuses goes by words, and says why", async () => {
+  const { script, embeddings } = await embeddingsEndpoint(TOPICS);
+  const { holding, keys, index, notices } = open({ home: scratch(), embeddings });
+  const docs = await holding({ a: "refund" });
+  await index.embed();
+  script.refusals.push([401, {}], [401, {}]);
+  expect(await keys([docs], "refund")).toEqual(["a"]);
+  expect(notices).toEqual([expect.stringMatching(/by words alone.*failed: 401/)]);
+});
+
+test("a write waits for another process's, and searches go on meanwhile", async () => {
+  const home = scratch();
+  const { holding, keys } = open({ home });
+  const docs = await holding({ a: "refund" });
+  const [file] = readdirSync(join(home, "index")).filter((name) => name.endsWith(".db"));
+  const other = new Database(join(home, "index", file));
+  onTestFinished(() => other.close());
+  other.exec("BEGIN IMMEDIATE");
+  const writing = docs.put([{ key: "b", stamp: "1", passages: [{ title: "", text: "refund" }] }]);
+  expect(await keys([docs], "refund")).toEqual(["a"]);
+  other.exec("COMMIT");
+  await writing;
+  expect(await keys([docs], "refund")).toEqual(["a", "b"]);
 });
 
 test("an endpoint's refusal is a problem that holds no key", async () => {

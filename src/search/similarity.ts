@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { JsonStore } from "../base/json-store.ts";
-import { bytesOf, cosine, type Embedder } from "../encoders/embedder.ts";
+import { BATCH_SIZE, bytesOf, cosine, type Embedder } from "../encoders/embedder.ts";
 
 /** The cosine similarity of each text to the query. `cache` keeps the texts' vectors, in base64, and never the query's. */
 export async function similarities(
@@ -18,7 +18,7 @@ export async function similarities(
   }
   const missing = [...new Set(texts)].filter((text) => !vectors.has(text));
   while (missing.length > 0) {
-    const batch = missing.splice(0, embedder.batchSize);
+    const batch = missing.splice(0, BATCH_SIZE);
     for (const [at, vector] of (await embedder.embed(batch, signal)).entries()) {
       const text = batch[at] as string;
       vectors.set(text, vector);

@@ -5,7 +5,7 @@ import { NEAREST } from "./rows.ts";
 type Sql = {
   run(sql: string, ...values: unknown[]): unknown;
   all<Row>(sql: string, ...values: unknown[]): Row[];
-  write(work: () => void): void;
+  write(work: () => void): Promise<void>;
 };
 
 /** How many vectors are chosen by their signs, and then compared in full. */
@@ -29,6 +29,8 @@ const MISSING = `
 /** A collection's vectors, quantised to 8 bits. Their sign bits are cached until the next write. */
 export function sqliteVectors({ run, all, write }: Sql) {
   let cached: { stamp: string; ids: number[]; signs: Int32Array } | undefined;
+  /** The model and data version at which no vector was missing. Every search asks, and counting reads every passage. */
+  let completeAt: string | undefined;
 
   function signsUnder(model: string, keyPrefix: string) {
     const stamp = JSON.stringify([model, keyPrefix, all("PRAGMA data_version")]);
@@ -43,14 +45,20 @@ export function sqliteVectors({ run, all, write }: Sql) {
 
   const vectors: Vectors = {
     exist: async (model) => all("SELECT 1 FROM vectors WHERE model = ? LIMIT 1", model).length > 0,
-    countMissing: async (model) => all<{ count: number }>(`SELECT count(*) AS count ${MISSING}`, model)[0]?.count ?? 0,
+    async countMissing(model) {
+      const stamp = JSON.stringify([model, all("PRAGMA data_version")]);
+      if (completeAt === stamp) return 0;
+      const count = all<{ count: number }>(`SELECT count(*) AS count ${MISSING}`, model)[0]?.count ?? 0;
+      if (!count) completeAt = stamp;
+      return count;
+    },
     missing: async (model, after, limit) =>
       all(`SELECT id, digest, json ${MISSING} AND id > ?2 ORDER BY id LIMIT ?3`, model, after, limit),
     async put(model, byDigest) {
-      cached = undefined;
       const insert = `INSERT OR IGNORE INTO vectors SELECT NULL, ?1, ?2, ?3, vector8(?4)
         WHERE EXISTS (SELECT 1 FROM passages WHERE digest = ?1)`;
-      write(() => {
+      await write(() => {
+        cached = undefined;
         for (const [digest, vector] of byDigest) run(insert, digest, model, bytesOf(signsOf(vector)), bytesOf(vector));
       });
     },
@@ -66,6 +74,7 @@ export function sqliteVectors({ run, all, write }: Sql) {
     /** Call it whenever passages change, with the digests of the deleted ones. */
     dropUnused(digests: string[]): void {
       cached = undefined;
+      completeAt = undefined;
       run(
         `DELETE FROM vectors WHERE digest IN (SELECT value FROM json_each(?))
          AND NOT EXISTS (SELECT 1 FROM passages WHERE passages.digest = vectors.digest)`,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { digestOf } from "../base/digest.ts";
 import { UsageError } from "../base/errors.ts";
-import { explain, openSqlite, transaction } from "../base/sqlite.ts";
+import { explain, openSqlite, transaction, writeInTurn } from "../base/sqlite.ts";
 import { bytesOf } from "../encoders/embedder.ts";
 import type { Collection, Indexable, QueryEmbedding } from "./collection.ts";
 import { type CandidateRow, candidateOf, type ItemRow, retrievalTerms, rowsOf } from "./rows.ts";
@@ -41,6 +41,16 @@ const WITH_NEIGHBOURS = `
     CROSS JOIN passages AS near ON near.item = best.item AND near.position BETWEEN best.position - 1 AND best.position + 1)
   ORDER BY key, position`;
 
+const UPSERT_ITEM = `
+  INSERT INTO items VALUES (NULL, ?1, ?2, ?3, ?4, ?5)
+  ON CONFLICT (key) DO UPDATE SET stamp = ?2, passage_count = ?3, term_count = ?4, meta = ?5 RETURNING id`;
+
+const STORED_PASSAGES = `
+  SELECT passages.id, position, digest, json, coalesce(terms.title, '') AS title, coalesce(terms.text, '') AS text
+  FROM passages LEFT JOIN terms ON terms.rowid = passages.id WHERE item = ? ORDER BY position DESC`;
+
+type Stored = { id: number; position: number; digest: string | null; json: string; title: string; text: string };
+
 const REBUILD = "Delete that file, and it will be rebuilt";
 
 /** Opens or creates the collection called `name`, in a file of its own under `<home>/index`. */
@@ -59,41 +69,62 @@ export function openCollection<P extends Indexable, M = undefined>(
     statements.set(sql, statement);
     return statement;
   };
+  function explained(error: unknown): never {
+    throw error instanceof UsageError
+      ? error
+      : new UsageError(`Cannot use the index ${path}: ${explain(error, REBUILD)}`);
+  }
   function explaining<T>(work: () => T): T {
     try {
       return work();
     } catch (error) {
-      throw error instanceof UsageError
-        ? error
-        : new UsageError(`Cannot use the index ${path}: ${explain(error, REBUILD)}`);
+      return explained(error);
     }
   }
   const run = (sql: string, ...values: unknown[]) => explaining(() => prepared(sql).run(values).lastInsertRowid);
   const all = <Row>(sql: string, ...values: unknown[]) => explaining(() => prepared(sql).all(values) as Row[]);
-  const write = <T>(work: () => T) => explaining(() => transaction(db, "IMMEDIATE", work));
+  const write = <T>(work: () => T) => writeInTurn(db, work).catch(explained);
   const { vectors, nearest, dropUnused } = sqliteVectors({ run, all, write });
 
-  function insert({ key, stamp, meta, termCount, passages }: ItemRow): void {
-    const item = run("INSERT INTO items VALUES (NULL, ?, ?, ?, ?, ?)", key, stamp, passages.length, termCount, meta);
-    for (const { position, digest, json, title, text } of passages) {
-      const id = run("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", item, position, digest, json);
-      if (searched) run("INSERT INTO terms (rowid, title, text) VALUES (?, ?, ?)", id, title.join(" "), text.join(" "));
+  /**
+   * Stores an item, and gives the passages that it no longer has. A passage with the same terms keeps its row,
+   * because erasing terms takes several times as long as adding them.
+   */
+  function store({ key, stamp, meta, termCount, passages }: ItemRow): Stored[] {
+    const item = all<{ id: number }>(UPSERT_ITEM, key, stamp, passages.length, termCount, meta)[0]?.id;
+    const unclaimed = new Map<string, Stored[]>();
+    const alike = (...content: (string | null)[]) => {
+      const name = content.join("\n");
+      if (!unclaimed.has(name)) unclaimed.set(name, []);
+      return unclaimed.get(name) as Stored[];
+    };
+    for (const old of all<Stored>(STORED_PASSAGES, item)) alike(old.digest, old.title, old.text).push(old);
+    for (const { position, digest, json, ...terms } of passages) {
+      const [title, text] = [terms.title.join(" "), terms.text.join(" ")];
+      const old = alike(digest, title, text).pop();
+      if (!old) {
+        const id = run("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", item, position, digest, json);
+        if (searched) run("INSERT INTO terms (rowid, title, text) VALUES (?, ?, ?)", id, title, text);
+      } else if (old.position !== position || old.json !== json) {
+        run("UPDATE passages SET position = ?, json = ? WHERE id = ?", position, json, old.id);
+      }
     }
+    return [...unclaimed.values()].flat();
   }
 
-  function replace(keys: string[], items: ItemRow[]): void {
-    const erased = write(() => {
-      const named = "SELECT id FROM items WHERE key IN (SELECT value FROM json_each(?))";
-      const list = JSON.stringify(keys);
-      run(`DELETE FROM terms WHERE rowid IN (SELECT id FROM passages WHERE item IN (${named}))`, list);
-      const old = all<{ digest: string }>(`DELETE FROM passages WHERE item IN (${named}) RETURNING digest`, list);
-      const count = all(`DELETE FROM items WHERE id IN (${named}) RETURNING id`, list).length;
-      items.forEach(insert);
-      dropUnused(old.map(({ digest }) => digest));
-      return count;
+  /** `work` changes items, and gives the passages to erase. */
+  async function change(keys: string[], work: () => Stored[]): Promise<void> {
+    const hadAny = await write(() => {
+      const known = all("SELECT 1 FROM items WHERE key IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
+      const erased = work();
+      const ids = JSON.stringify(erased.map(({ id }) => id));
+      run("DELETE FROM terms WHERE rowid IN (SELECT value FROM json_each(?))", ids);
+      run("DELETE FROM passages WHERE id IN (SELECT value FROM json_each(?))", ids);
+      dropUnused(erased.flatMap(({ digest }) => digest ?? []));
+      return known.length > 0;
     });
     // The write-ahead log would still hold the erased text.
-    if (erased) db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    if (hadAny) db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   }
 
   function match(wanted: string[], limit: number, keyPrefix: string, embedding?: QueryEmbedding) {
@@ -119,11 +150,20 @@ export function openCollection<P extends Indexable, M = undefined>(
     vectors,
     async put(items) {
       const keys = items.map(({ key }) => key);
-      replace(keys, rowsOf(items, searched));
+      const rows = rowsOf(items, searched);
+      await change(keys, () => rows.flatMap(store));
     },
     async remove(keys) {
-      if (keys.length) replace(keys, []);
+      const removeItem = (key: string) =>
+        all<{ id: number }>("DELETE FROM items WHERE key = ? RETURNING id", key).flatMap(({ id }) =>
+          all<Stored>(STORED_PASSAGES, id),
+        );
+      if (keys.length) await change(keys, () => keys.flatMap(removeItem));
     },
+    restamp: (items) =>
+      write(() => {
+        for (const { key, stamp } of items) run("UPDATE items SET stamp = ? WHERE key = ?", stamp, key);
+      }),
     async stamps() {
       const rows = all<{ key: string; stamp: string }>("SELECT key, stamp FROM items");
       return new Map(rows.map(({ key, stamp }) => [key, stamp]));

@@ -2,7 +2,8 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { reasonOf } from "../base/errors.ts";
 import type { Collection, Indexable, Item } from "./collection.ts";
 
-type Content<P, M> = Pick<Item<P, M>, "meta" | "passages">;
+/** With a `stamp`, that one is stored. A stamp alone says that the indexed content is still right. */
+type Content<P, M> = (Pick<Item<P, M>, "meta" | "passages"> & { stamp?: string }) | { stamp: string };
 
 /** An item's current state. It is read only if its stamp differs from the indexed one. */
 export type SyncEntry<P, M = undefined> = {
@@ -44,6 +45,7 @@ async function putAll<P extends Indexable, M>(
 ): Promise<Failure[]> {
   const failures: Failure[] = [];
   let batch: Item<P, M>[] = [];
+  let same: { key: string; stamp: string }[] = [];
   let size = 0;
   if (changed.length) onProgress?.(0, changed.length);
   for (const [index, entry] of changed.entries()) {
@@ -51,14 +53,17 @@ async function putAll<P extends Indexable, M>(
     const { key, stamp } = entry;
     try {
       const content = await entry.read();
-      batch.push({ key, stamp, ...content });
-      size += content.passages.length;
+      if ("passages" in content) batch.push({ key, stamp, ...content });
+      else same.push({ key, ...content });
+      size += "passages" in content ? content.passages.length : 1;
     } catch (error) {
       failures.push({ key, reason: reasonOf(error) });
     }
     if (size < PASSAGES_PER_WRITE && index + 1 < changed.length) continue;
     if (batch.length) await collection.put(batch);
+    if (same.length) await collection.restamp(same);
     batch = [];
+    same = [];
     size = 0;
     onProgress?.(index + 1, changed.length);
     await yieldToEventLoop();

@@ -1,19 +1,18 @@
 import { signatureOf } from "../../run/menu/slim.ts";
+import type { Progress } from "../../sources/built-in.ts";
 import { clip, count, printable } from "../../text/phrases.ts";
 import { EXIT } from "../exit.ts";
 import type { Options } from "../options.ts";
 import { withWarrant } from "../session.ts";
 import { settingsFrom } from "../settings.ts";
-import { progressBar, StatusLine } from "../status-line.ts";
+import { StatusLine } from "../status-line.ts";
 import { painterFor, print, printJson, tell, wrap } from "../terminal.ts";
 
 const paint = painterFor(process.stdout);
 
-async function withProgress<T>(
-  work: (onProgress: (progress: Parameters<typeof progressBar>[0]) => void) => Promise<T>,
-): Promise<T> {
+async function withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
   const status = new StatusLine();
-  return work((progress) => status.set(progressBar(progress))).finally(() => status.set(""));
+  return work((progress) => status.progress(progress)).finally(() => status.set(""));
 }
 
 export async function index(options: Options): Promise<void> {

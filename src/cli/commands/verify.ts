@@ -10,14 +10,14 @@ import { printable } from "../../text/phrases.ts";
 import { EXIT } from "../exit.ts";
 import type { Options } from "../options.ts";
 import { settingsAbout } from "../settings.ts";
-import { progressBar, StatusLine } from "../status-line.ts";
+import { StatusLine } from "../status-line.ts";
 import { complain, print, tell } from "../terminal.ts";
 
 export async function verify(file: string, options: Options): Promise<void> {
   const entailer = entailerFor(await settingsAbout(["entailment"], options));
   const status = new StatusLine();
   const entail = entailOrFallBack(entailer, {
-    onProgress: (progress) => status.set(progressBar(progress)),
+    onProgress: (progress) => status.progress(progress),
     onFallback: (message) => tell(`! ${printable(message)}`),
     limit: (_, work) => work(new AbortController().signal).finally(() => status.set("")),
   });

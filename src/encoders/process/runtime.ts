@@ -11,7 +11,7 @@ export type ModelFiles = { folder: string; weights: string };
 
 type Runtime = typeof import("onnxruntime-web");
 
-const THREADS = Math.min(availableParallelism(), 4);
+const THREADS = process.argv.includes("--one-thread") ? 1 : Math.min(availableParallelism(), 4);
 /** An optional dependency, several times quicker than WebAssembly. */
 const NATIVE_RUNTIME = "onnxruntime-node";
 

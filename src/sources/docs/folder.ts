@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { reasonOf, UsageError } from "../../base/errors.ts";
@@ -54,11 +55,12 @@ export class Folder {
     const { files, failures } = listFiles(this.root);
     const stamps = await this.index.stamps();
     await this.seenChanges.scrub((key) => this.index.passages(key));
-    const sources = files.map((file) => ({
-      key: file.key,
-      stamp: `${READER_VERSION} ${file.stamp}`,
-      read: () => this.#read(file, stamps.get(file.key)),
-    }));
+    const sources = files.map((file) => {
+      const [stamp, before] = [`${READER_VERSION} ${file.stamp}`, stamps.get(file.key)];
+      // A stored stamp goes on with the digest of the file's bytes.
+      const isUntouched = before?.startsWith(`${stamp} `);
+      return { key: file.key, stamp: (isUntouched && before) || stamp, read: () => this.#read(file, stamp, before) };
+    });
     const label = `Indexing ${this.name}`;
     const unread = await sync(this.index, sources, (done, total) => onProgress?.({ label, done, total }), signal);
     await this.seenChanges.followRenames(new Set(files.map(({ key }) => key)), async () => {
@@ -97,13 +99,16 @@ export class Folder {
     return statSync(join(this.root, key)).mtime.toLocaleDateString("sv");
   }
 
-  async #read(file: DocumentFile, stampBefore?: string) {
-    const document = await readDocument(file.key, readBytes(this.root, file));
+  async #read(file: DocumentFile, fileStamp: string, stampBefore?: string) {
+    const bytes = readBytes(this.root, file);
+    const digest = hash("sha256", bytes, "base64url");
+    const stamp = `${fileStamp} ${digest}`;
+    const isSameReader = stampBefore?.startsWith(`${READER_VERSION} `);
+    if (isSameReader && stampBefore?.endsWith(digest)) return { stamp };
+    const document = { ...(await readDocument(file.key, bytes)), stamp };
     if (!stampBefore) return document;
     // Passages from an older reader version may differ although the file was not edited.
-    const before = stampBefore.startsWith(`${READER_VERSION} `)
-      ? await this.index.passages(file.key)
-      : document.passages;
+    const before = isSameReader ? await this.index.passages(file.key) : document.passages;
     if (before) await this.seenChanges.record(file.key, before, document.passages, this.savedOn(file.key));
     return document;
   }
