@@ -31,6 +31,7 @@ const EXCUSE = /^\s*(?:\/\/|\/\*\*) Bounded: .*\d/;
 /** Calls that make a module build the expressions that it puts off until their first use. */
 const FIRST_USES = {
   "src/text/words.ts": ({ words }) => words("é"),
+  "src/text/search-terms.ts": ({ tokensOf }) => tokensOf("é"),
   "src/evidence/check/tokens.ts": ({ tokenize }) => tokenize("é"),
 };
 

@@ -69,6 +69,8 @@ export type Collection<P extends Indexable, M = undefined> = {
    * whose key starts with `keyPrefix`.
    */
   match(terms: string[], limit: number, keyPrefix?: string, embedding?: QueryEmbedding): Promise<Matches<P>>;
+  /** The first `limit` indexed terms that start with `prefix`, in order. */
+  vocabulary(prefix: string, limit: number): Promise<string[]>;
   vectors: Vectors;
   close(): Promise<void>;
 };

@@ -1,4 +1,5 @@
-import { rarity, saturated } from "../text/rank.ts";
+import { rarity, saturated, wordsByForm } from "../text/rank.ts";
+import type { Forms } from "../text/search-terms.ts";
 import type { Candidate, Matches } from "./collection.ts";
 
 const BM25 = { saturation: 1, lengthWeight: 0.6 };
@@ -15,20 +16,28 @@ const NEIGHBOUR_WEIGHT = 0.6;
  * Each candidate's BM25, plus bonuses for terms in its title and for terms adjacent as in the query.
  * Statistics are pooled over the collections, so that scores from a small and a large one are comparable.
  */
-export function keywordScores<P>(asked: string[], wanted: string[], found: Matches<P>[]): number[][] {
+export function keywordScores<P>(asked: Forms[], found: Matches<P>[]): number[][] {
   const total = (of: (matches: Matches<P>) => number) => found.reduce((sum, matches) => sum + of(matches), 0);
   const passageCount = total((each) => each.passageCount);
   const averageLength = total((each) => each.termCount) / passageCount || 1;
-  const holdersOf = (term: string) => total((each) => each.holders.get(term) ?? 0);
-  const idfs = new Map(wanted.map((term) => [term, rarity(holdersOf(term), passageCount)]));
-  const askedPairs = new Set(asked.slice(1).map((term, at) => `${asked[at]} ${term}`));
+  const wordOf = wordsByForm(asked);
+  const holders = new Map<string, number>();
+  for (const [form, word] of wordOf) {
+    holders.set(word, (holders.get(word) ?? 0) + total((each) => each.holders.get(form) ?? 0));
+  }
+  // A passage that holds two forms of a word is counted twice.
+  const idfs = new Map(
+    [...holders].map(([word, count]) => [word, rarity(Math.min(count, passageCount), passageCount)]),
+  );
+  const askedPairs = new Set(asked.slice(1).map(([word], at) => `${asked[at]?.[0]} ${word}`));
 
   const tally = (list: string[], inPhrase: Set<string>) => {
     const counts = new Map<string, number>();
-    list.forEach((term, at) => {
-      if (!idfs.has(term)) return;
+    list.forEach((form, at) => {
+      const term = wordOf.get(form);
+      if (!term) return;
       counts.set(term, (counts.get(term) ?? 0) + 1);
-      const next = list[at + 1];
+      const next = wordOf.get(list[at + 1] ?? "");
       if (next && askedPairs.has(`${term} ${next}`)) inPhrase.add(term).add(next);
     });
     return counts;

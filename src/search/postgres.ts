@@ -160,6 +160,16 @@ function collectionIn<P extends Indexable, M>(db: Postgres, id: string, searched
     },
     match: (wanted, limit, keyPrefix = "", embedding) =>
       db.transaction((query) => match(query, wanted, limit, keyPrefix, embedding)),
+    async vocabulary(prefix, limit) {
+      const rows = await db.query<{ term: string }>(
+        `SELECT term FROM warrant_index.vocabulary
+         WHERE collection = $1 AND term >= $2 AND term < $2 || chr(1114111) ORDER BY term LIMIT $3`,
+        id,
+        prefix,
+        limit,
+      );
+      return rows.map(({ term }) => term);
+    },
     async close() {},
   };
 }

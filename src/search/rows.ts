@@ -1,6 +1,6 @@
 // What both databases store, and how both choose what to look up.
 import { hash } from "node:crypto";
-import { terms } from "../text/words.ts";
+import { passageTerms } from "../text/search-terms.ts";
 import type { Candidate, Indexable, Item } from "./collection.ts";
 
 /** Scoring every passage with a common term would take most of a search's time, and hardly change the top results. */
@@ -29,8 +29,7 @@ export function rowsOf<P extends Indexable, M>(items: Item<P, M>[], searched: bo
       position,
       json: JSON.stringify(passage),
       digest: searched ? hash("sha256", embeddedText(passage), "base64url").slice(0, 22) : null,
-      title: searched ? terms(`${passage.title}\n${passage.keywords ?? ""}`) : [],
-      text: searched ? terms(passage.text) : [],
+      ...(searched ? passageTerms(passage) : { title: [], text: [] }),
     }));
     const termCount = rows.reduce((sum, { text }) => sum + text.length, 0);
     return { key, stamp, meta: JSON.stringify(meta) ?? null, termCount, passages: rows };

@@ -1,5 +1,5 @@
 import { aboveBaseline } from "../encoders/embedder.ts";
-import { terms } from "../text/words.ts";
+import { FOREIGN, queryTerms } from "../text/search-terms.ts";
 import type { Collection, Indexable, QueryEmbedding } from "./collection.ts";
 import { keywordScores } from "./keywords.ts";
 
@@ -13,7 +13,7 @@ export type SearchOptions<P, C> = {
   weight?: (hit: Hit<P, C>) => number;
 };
 
-const MOST_TERMS = 64;
+const MOST_TERMS = 100;
 const SPARE_CANDIDATES = 50;
 const VECTOR_WEIGHT = 0.5;
 /** A passage that shares no term with the query needs this similarity to be a hit. */
@@ -31,12 +31,13 @@ export async function search<P extends Indexable, M>(
   { limit, keyPrefix, weight }: SearchOptions<P, Collection<P, M>>,
   embedding?: QueryEmbedding & { baseline: number },
 ): Promise<Hit<P, Collection<P, M>>[]> {
-  const asked = terms(query);
-  const wanted = [...new Set(asked)].slice(0, MOST_TERMS);
+  const asked = queryTerms(query).slice(0, MOST_TERMS);
+  const foreign = await Promise.all(collections.map((each) => each.vocabulary(FOREIGN, 1)));
+  const wanted = [...new Set(asked.flat())].filter((form) => foreign.flat().length || !form.startsWith(FOREIGN));
   if (!wanted.length) return [];
   const depth = limit + SPARE_CANDIDATES;
   const found = await Promise.all(collections.map((each) => each.match(wanted, depth, keyPrefix, embedding)));
-  const byWords = keywordScores(asked, wanted, found);
+  const byWords = keywordScores(asked, found);
   const baseline = embedding?.baseline ?? 0;
   const scored = collections
     .flatMap((collection, index) =>
@@ -53,7 +54,7 @@ export async function search<P extends Indexable, M>(
   return scored
     .map(({ hit, bm25, similarity }) => {
       const keywordScore = bm25 / topBm25;
-      // Until a passage is embedded, its keyword score stands in for its vector score.
+      // In a search by words alone, the keyword score stands in for the vector score.
       const vectorScore = similarity === undefined ? keywordScore : similarity / topSimilarity;
       const score = (1 - VECTOR_WEIGHT) * keywordScore + VECTOR_WEIGHT * vectorScore;
       return { ...hit, score: score * (weight?.({ ...hit, score }) ?? 1) };

@@ -182,6 +182,10 @@ export function openCollection<P extends Indexable, M = undefined>(
     async match(wanted, limit, keyPrefix = "", embedding) {
       return transaction(db, "DEFERRED", () => match(wanted, limit, keyPrefix, embedding));
     },
+    async vocabulary(prefix, limit) {
+      const sql = "SELECT term FROM vocabulary WHERE term >= ?1 AND term < ?1 || char(0x10ffff) LIMIT ?2";
+      return all<{ term: string }>(sql, prefix, limit).map(({ term }) => term);
+    },
     async close() {
       statements.clear();
       if (db.open) db.close();

@@ -1,4 +1,4 @@
-import { terms } from "./words.ts";
+import { type Forms, queryTerms, searchTerms } from "./search-terms.ts";
 
 const USUAL = { saturation: 1.2, lengthWeight: 0.75 };
 
@@ -6,13 +6,16 @@ export type Ranked<T> = { item: T; score: number };
 
 /** BM25 over a set held in memory. Best first; ties keep their order, and items that share no term score 0. */
 export function rank<T>(query: string, items: readonly T[], textOf: (item: T) => string): Ranked<T>[] {
-  const wanted = new Set(terms(query));
+  const wanted = wordsByForm(queryTerms(query));
   const holders = new Map<string, number>();
   let totalLength = 0;
   const counted = items.map((item) => {
-    const all = terms(textOf(item));
+    const all = searchTerms(textOf(item));
     const counts = new Map<string, number>();
-    for (const term of all) if (wanted.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
+    for (const term of all) {
+      const word = wanted.get(term);
+      if (word) counts.set(word, (counts.get(word) ?? 0) + 1);
+    }
     for (const term of counts.keys()) holders.set(term, (holders.get(term) ?? 0) + 1);
     totalLength += all.length;
     return { item, counts, length: all.length };
@@ -27,6 +30,11 @@ export function rank<T>(query: string, items: readonly T[], textOf: (item: T) =>
       return { item, score };
     })
     .sort((a, b) => b.score - a.score);
+}
+
+/** For each form, the query's word that it stands for. A word goes by its first form. */
+export function wordsByForm(asked: Forms[]): Map<string, string> {
+  return new Map(asked.toReversed().flatMap((forms) => forms.map((form) => [form, forms[0] ?? form])));
 }
 
 /** BM25's weight for a term that `holders` of `total` texts contain. */

@@ -1,10 +1,16 @@
 const BLOCK_START = /^\s*(?:[-*+•]\s|\d{1,3}[.)]\s|#{1,6}\s|\||>|```|(?:\[S\d+\])+ +[^\s.[])/;
 const BOLD_LINE = /^\*\*[^*]{1,300}\*\*:?\s{0,4}$/;
 const ABBREVIATION =
-  /(?:\b(?:mr|mrs|ms|dr|prof|sr|jr|st|mt|vs|inc|ltd|corp|co|fig|approx|dept|gen|sen|rep|jan|feb|aug|sept?|oct|nov|dec|al|cf)|(?:^|[\s.(])\p{L})\.$/iu;
+  /(?:\b(?:mr|mrs|ms|dr|prof|sr|jr|st|mt|vs|inc|ltd|corp|co|fig|approx|dept|gen|sen|rep|jan|feb|aug|sept?|oct|nov|dec|al|cf)|(?:^|[\s.(])[\p{Lu}\p{Ll}])\.$/iu;
+const FOREIGN_ABBREVIATION =
+  /(?:^|[\s(])(?:[Nn]r|bzw|bspw|ca|evtl|ggf|inkl|zzgl|gem|sog|[Vv]gl|Abs|Hr|Fr|Mio|Mrd|Srt?a|Dra|Uds?|EE|ej|núm|págs?|aprox|Mme|Mlle|env|Sig|[Dd]ott|bijv|ул|им|стр|рис|см|тыс|проф|напр)\.$/;
+/** In German, "3." is "3rd". It follows an article, or comes before a month. */
+const ORDINAL = /\b(?:[AaIi]m|[Zz]u[mr]|[Vv]om|[Bb]eim|[Dd](?:e[mnrs]|ie|as)|(?:[Jj]ed|s?ein|ihr)e[mnrs]?) \d{1,3}\.$/;
+const DAY_OF_MONTH =
+  /^\d\.\s(?:(?:Januar|Februar|März|Mai|Ju[nl]i|Oktober|Dezember|Jahrhunderts?|Quartal)\b|(?:April|August|September|November) \d{4})/;
 // A stop, closing marks, and any citations that trail it: they belong to the sentence before them.
 const SENTENCE_END =
-  /(?:[.!?]["'”’)*_]{0,4}(?:\s?\[S\d[^\]\n]{0,80}\])*(?=\s+(?!\[S\d)[^\s\p{Ll}])|[。！？][」』”]?(?:\s?\[S\d[^\]\n]{0,80}\])*)/gu;
+  /(?:[.!?؟۔।](?:["'”’“«»)*_]{1,4}|\s»(?=\s))?(?:\s?\[S\d[^\]\n]{0,80}\])*(?=\s+(?!\[S\d|»\s)[^\s\p{Ll}])|(?:[。｡！？]|[!?](?=[\u3400-\u9fff]))(?![。！？]|[」』][とっ])[」』”）]{0,2}(?:\s?\[S\d[^\]\n]{0,80}\])*)/gu;
 
 export type Span = { start: number; end: number };
 
@@ -22,7 +28,8 @@ export function sentenceSpans(text: string): Span[] {
     for (const stop of /^\s*\|/.test(body) ? [] : body.matchAll(SENTENCE_END)) {
       const before = body.slice(Math.max(from, stop.index - 12), stop.index + 1);
       const isListNumber = from === 0 && stop.index < 12 && /^\s*\d+\.$/.test(before);
-      if (isListNumber || (stop[0] === "." && ABBREVIATION.test(before))) continue;
+      const onward = body.slice(Math.max(stop.index - 1, 0), stop.index + 20);
+      if (isListNumber || (stop[0] === "." && endsNoSentence(before, onward))) continue;
       add(block.start + from, block.start + stop.index + stop[0].length);
       from = stop.index + stop[0].length;
     }
@@ -33,6 +40,11 @@ export function sentenceSpans(text: string): Span[] {
 
 export function sentences(text: string): string[] {
   return sentenceSpans(text).map(({ start, end }) => text.slice(start, end).replace(/\s+/g, " "));
+}
+
+/** `before` ends with a full stop, and `onward` starts one character before it. */
+function endsNoSentence(before: string, onward: string): boolean {
+  return [ABBREVIATION, FOREIGN_ABBREVIATION, ORDINAL].some((each) => each.test(before)) || DAY_OF_MONTH.test(onward);
 }
 
 function blockSpans(text: string): Span[] {

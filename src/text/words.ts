@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 
-const STOP_WORDS = new Set(
+export const STOP_WORDS = new Set(
   `a about after all also am an and any are as at be because been before being but by can could did do does for from had has
   have he her here him his how i if in into is it its just me my of on or our ours s shall she should so some such t than that
   the their them then there these they this those to too us very was we were what when where which while who whom whose why
@@ -11,7 +11,7 @@ const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{s
 // Made on first use, since Unicode's classes are slow to compile.
 let anyWord: RegExp | undefined;
 const wordPattern = () => new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
-const ASCII = /^[\0-\x7f’‘“”–—›…]*$/;
+export const ASCII = /^[\0-\x7f’‘“”–—›…]*$/;
 
 /** Lower case, without accents or compatibility forms. */
 export function fold(text: string): string {

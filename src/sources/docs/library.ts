@@ -45,11 +45,13 @@ export class Library {
   async search(query: string, limit: number, folders = this.folders): Promise<Findings> {
     await this.refresh(FRESH_MS);
     const folderOf = (index: unknown) => folders.find((folder) => folder.index === index) as Folder;
+    const said: string[] = [];
     const hits = await this.#index.search(
       folders.map((folder) => folder.index),
       query,
       {
         limit: limit * 5,
+        onNotice: (notice) => said.push(notice),
         weight: ({ collection, key, passage }) =>
           (this.#statusOf(folderOf(collection), key, passage) ? OLD_VERSION_WEIGHT : 1) * proseShare(passage.text),
       },
@@ -69,7 +71,7 @@ export class Library {
     const gaps = [...new Set([...best, ...folders].flatMap(({ gaps }) => gaps))];
     const omitted = gaps.splice(GAPS_PER_SEARCH).length;
     if (omitted) gaps.push(`${omitted} more could not be read; \`warrant index\` lists them.`);
-    const notices = [...new Set(best.flatMap(({ notices }) => notices))];
+    const notices = [...new Set([...said, ...best.flatMap(({ notices }) => notices)])];
     return { passages: best.map(({ passage }) => passage).filter(hasContent), gaps, notices };
   }
 

@@ -1,6 +1,6 @@
 import type { Collection } from "../../../search/collection.ts";
 import type { Index } from "../../../search/index.ts";
-import type { Passage } from "../../../text/passage.ts";
+import type { Findings, Passage } from "../../../text/passage.ts";
 import { rank } from "../../../text/rank.ts";
 import type { MessageId } from "../permalink.ts";
 import { isWithin, type MessageQuery } from "../workspace.ts";
@@ -20,17 +20,19 @@ export function keyOf(channelId: string): string {
 }
 
 /** The best-matching messages of the best-matching conversations. Those of one conversation stay in their order. */
-export async function findMessages<M>(indexed: Indexed<M>, asked: MessageQuery): Promise<Passage[]> {
+export async function findMessages<M>(indexed: Indexed<M>, asked: MessageQuery): Promise<Findings> {
   const { query, channel, after, before, limit } = asked;
   const isDated = Boolean(after || before);
   const keyPrefix = channel && keyOf(channel.id);
   const depth = isDated ? limit + SPARE_HITS : limit;
-  const hits = await indexed.index.search([indexed.stored], query, { limit: depth, keyPrefix });
+  const notices: string[] = [];
+  const onNotice = (notice: string) => notices.push(notice);
+  const hits = await indexed.index.search([indexed.stored], query, { limit: depth, keyPrefix, onNotice });
   const best = hits.map(({ passage }) => passage);
   const found = messagesOf(best, asked);
-  if (!isDated || found.length === limit || hits.length < depth) return found;
+  if (!isDated || found.length === limit || hits.length < depth) return { passages: found, notices };
   // The index cannot filter by date, and its top hits are out of range. Asking for more could scan the whole export.
-  return messagesOf([...best, ...(await searchMonths(indexed, asked, keyPrefix))], asked);
+  return { passages: messagesOf([...best, ...(await searchMonths(indexed, asked, keyPrefix))], asked), notices };
 }
 
 /** Ranks the conversations of the months asked for, by their words alone. */

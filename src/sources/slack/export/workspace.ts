@@ -24,7 +24,7 @@ export type ExportOptions = {
 type ExportMeta = { channel?: Channel; months?: string[]; gaps: string[]; notices?: string[] };
 
 /** Raise it when messages are rendered or grouped differently, and exports are read again. */
-const FORMAT = 3;
+const FORMAT = 4;
 /** The item that is written last, so its stamp says that the whole export is indexed. */
 const WHOLE = "whole export";
 const GAPS_NAMED = 10;
@@ -73,8 +73,8 @@ export function exportedWorkspace(options: ExportOptions, kinds: ChannelKind[]):
     async search(query) {
       const all = await notes();
       const months = [...new Set(all.flatMap(({ months = [] }) => months))];
-      const passages = await findMessages({ index: options.index, stored, months }, query);
-      return { passages, gaps: gapsIn(all, query.channel?.id) };
+      const found = await findMessages({ index: options.index, stored, months }, query);
+      return { ...found, gaps: gapsIn(all, query.channel?.id) };
     },
     async thread(address) {
       const gaps = gapsIn(await notes(), address.channel);
