@@ -5,6 +5,9 @@ import { terms } from "./words.ts";
 /** How one sentence differs between two versions: reworded, added (no `was`) or removed (no `now`). */
 export type Edit = { was?: string; now?: string };
 
+/** The first line of a `change` passage about a whole document. */
+export const WHOLE_DOCUMENT = { added: "This document was added.", deleted: "This document was deleted." };
+
 const REWORDED = 0.35;
 // How far apart, among the changed sentences, a rewording is looked for. It keeps the work linear.
 const WINDOW = 60;

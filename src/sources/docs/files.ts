@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { reasonOf } from "../../base/errors.ts";
@@ -60,6 +60,47 @@ export function listFiles(root: string): { files: DocumentFile[]; failures: Fail
   };
   attempt("", () => addFolder("", []));
   return { files, failures };
+}
+
+/**
+ * Whether a file with this key would be read, if there were one. `former` holds earlier texts of ignore files, by their keys:
+ * what was left out while it existed stays out once it is gone.
+ */
+export function wouldBeRead(root: string, former: [key: string, text: string][]): (key: string) => boolean {
+  const earlier = former.map(([key, text]) => ({
+    prefix: key.slice(0, key.lastIndexOf("/") + 1),
+    patterns: ignore().add(text),
+  }));
+  const present = new Map<string, IgnoreFile[]>();
+  const filesIn = (prefix: string) => {
+    const folder = join(root, prefix);
+    const isThere = () => lstatSync(folder, { throwIfNoEntry: false })?.isDirectory();
+    if (!present.has(prefix))
+      present.set(prefix, isThere() ? ignoreFilesIn(root, prefix, readdirSync(folder, { withFileTypes: true })) : []);
+    return present.get(prefix) ?? [];
+  };
+  return (key) => {
+    const names = key.split("/");
+    if (!formatOf(key) || names.some((name) => SKIPPED.test(name))) return false;
+    const prefixes = names.map((_, at) =>
+      names
+        .slice(0, at)
+        .map((name) => `${name}/`)
+        .join(""),
+    );
+    try {
+      return [...prefixes.flatMap(filesIn), ...earlier].every(
+        (file) => !key.startsWith(file.prefix) || !isIgnored(key, [file]),
+      );
+    } catch {
+      // As in `listFiles`, an ignore file that cannot be read leaves its whole folder out.
+      return false;
+    }
+  };
+}
+
+export function isIgnoreFile(key: string): boolean {
+  return IGNORE_FILES.includes(key.slice(key.lastIndexOf("/") + 1));
 }
 
 /** Throws if an ignore file cannot be read, which leaves its whole folder out. */

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { reasonOf, UsageError } from "../../base/errors.ts";
 import type { Collection } from "../../search/collection.ts";
@@ -7,6 +7,7 @@ import type { Index } from "../../search/index.ts";
 import { sync } from "../../search/sync.ts";
 import type { Progress } from "../built-in.ts";
 import { type DocumentFile, listFiles, readBytes } from "./files.ts";
+import { CommitDates } from "./history/dates.ts";
 import { SeenChanges } from "./history/seen-changes.ts";
 import { type DocumentMeta, READER_VERSION, readDocument, type StoredPassage } from "./read.ts";
 
@@ -31,12 +32,14 @@ export class Folder {
   metas = new Map<string, DocumentMeta>();
   readonly root: string;
   readonly seenChanges: SeenChanges;
+  readonly commitDates: CommitDates;
   readonly #workingFolder = process.cwd();
 
   constructor(root: string, index: Index) {
     this.root = root;
     this.index = index.collection(`docs:${root}`);
     this.seenChanges = new SeenChanges(index, root);
+    this.commitDates = new CommitDates(index, root);
     this.name = this.pathOf("");
   }
 
@@ -69,6 +72,8 @@ export class Folder {
         await Promise.all(newFiles.map(async ({ key }) => [key, (await this.index.passages(key)) ?? []] as const)),
       );
     });
+    await this.#recordDeletions(stamps, new Set(files.map(({ key }) => key)));
+    this.commitDates.expire();
     this.metas = await this.index.metas();
     this.gaps = [...failures, ...unread].map(({ key, reason }) => `Could not read ${this.pathOf(key)}: ${reason}.`);
     if (!files.length && !failures.length) this.gaps.push(`${this.name} holds no documents.`);
@@ -97,6 +102,14 @@ export class Folder {
   /** The day on which the file was last saved. */
   savedOn(key: string): string {
     return statSync(join(this.root, key)).mtime.toLocaleDateString("sv");
+  }
+
+  async #recordDeletions(before: Map<string, string>, present: Set<string>): Promise<void> {
+    if (present.size === before.size && [...present].every((key) => before.has(key))) return;
+    // A file that is now ignored is still there.
+    const missing = [...before].filter(([key]) => !present.has(key) && !existsSync(join(this.root, key)));
+    const added = [...(await this.index.stamps())].filter(([key]) => !before.has(key));
+    await this.seenChanges.recordDeletions(missing, added);
   }
 
   async #read(file: DocumentFile, fileStamp: string, stampBefore?: string) {

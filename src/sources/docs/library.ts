@@ -1,8 +1,10 @@
+import { basename } from "node:path";
 import type { Index } from "../../search/index.ts";
 import type { Findings, Passage } from "../../text/passage.ts";
 import type { Progress } from "../built-in.ts";
 import { WITHHELD } from "../credentials/withhold.ts";
 import { Folder, findFolder } from "./folder.ts";
+import type { Wanted } from "./history/changes.ts";
 import { historyOf } from "./history/history.ts";
 import type { StoredPassage } from "./read.ts";
 import { replaces } from "./versions.ts";
@@ -72,7 +74,7 @@ export class Library {
     const omitted = gaps.splice(GAPS_PER_SEARCH).length;
     if (omitted) gaps.push(`${omitted} more could not be read; \`warrant index\` lists them.`);
     const notices = [...new Set([...said, ...best.flatMap(({ notices }) => notices)])];
-    return { passages: best.map(({ passage }) => passage).filter(hasContent), gaps, notices };
+    return { passages: await this.#served(best.map(({ passage }) => passage)), gaps, notices };
   }
 
   /** Reads an indexed document. A long one is read in part, from `offset` or else from the reference's anchor. */
@@ -89,12 +91,20 @@ export class Library {
     const range = `passages ${from} to ${from + passages.length - 1} of ${stored.length}`;
     const cut = isLong ? [`${folder.pathOf(key)} is long, so only ${range} were read. An offset reads others.`] : [];
     const gaps = [...cut, ...folder.unreadPartsOf(key)];
-    return { passages: passages.filter(hasContent), gaps, notices: folder.noticesOn(key) };
+    return { passages: await this.#served(passages), gaps, notices: folder.noticesOn(key) };
   }
 
-  async history(ref: string): Promise<Findings | undefined> {
-    const found = await this.#find(ref);
-    return found && historyOf(found.folder, found.key, found.stored);
+  /** The changes to a document, which may have been deleted, or to a folder. With no `ref`, those to all folders. */
+  async history(ref = "", wanted: Wanted = {}): Promise<Findings | undefined> {
+    await this.refresh(FRESH_MS);
+    const found = ref ? await this.#find(ref) : undefined;
+    if (found) return historyOf([{ folder: found.folder, key: found.key, isDocument: true }], wanted);
+    const path = ref.replace(/@[\da-f]{7,64}$|:\d{1,9}$|\/$/, "");
+    const places = this.folders.map((folder) => {
+      const key = [".", "", basename(folder.root)].includes(path) ? "" : (folder.keyOf(path) ?? path);
+      return { folder, key, isDocument: false };
+    });
+    return historyOf(places, wanted);
   }
 
   async list(): Promise<{ name: string; documents: number }[]> {
@@ -122,6 +132,17 @@ export class Library {
       }
     }
     return undefined;
+  }
+
+  /** Git dates a passage that states no date. An old version gets none, since it may have been committed after its successor. */
+  #served(passages: Passage[]): Promise<Passage[]> {
+    const dated = passages.filter(hasContent).map(async (passage) => {
+      const keyIn = (folder: Folder) => folder.keyOf(passage.partOf ?? "");
+      const folder = passage.date || passage.status ? undefined : this.folders.find(keyIn);
+      const date = await folder?.commitDates.of(keyIn(folder) ?? "");
+      return date ? { ...passage, date } : passage;
+    });
+    return Promise.all(dated);
   }
 
   #toPassage(folder: Folder, key: string, stored: StoredPassage): Passage {

@@ -76,6 +76,11 @@ export async function readDocument(
   };
 }
 
+/** Whether a document is a list of credentials, of which nothing is kept. */
+export function isWithheld(passages: { text: string }[]): boolean {
+  return passages.length === 1 && passages[0]?.text === WITHHELD;
+}
+
 /** The single top-level heading, if there is one near the start. */
 function topHeading(pieces: Piece[]): string | undefined {
   if (!pieces.slice(0, 3).some(({ headings }) => headings.length)) return undefined;

@@ -5,9 +5,17 @@ import { VERSION } from "../../base/version.ts";
 import type { Index } from "../../search/index.ts";
 import type { Findings } from "../../text/passage.ts";
 import { type BuiltIn, errorResult, findingsResult, INTERNAL_READ } from "../built-in.ts";
+import { isWithin } from "./history/changes.ts";
 import { Library } from "./library.ts";
 
 const DEFAULT_LIMIT = 8;
+// Not a pattern in the schema, which a model would be sent on each turn.
+const DAY = z
+  .string()
+  .refine(
+    (day) => /^\d{4}(?:-(?:0[1-9]|1[0-2])(?:-[0-3]\d)?)?$/.test(day),
+    "Write a date as YYYY, YYYY-MM or YYYY-MM-DD.",
+  );
 
 /** The documents server. Throws a `UsageError` at once if a folder is missing. */
 export function docsServer({ folders, index }: { folders: string[]; index: Index }): BuiltIn {
@@ -62,11 +70,19 @@ function serverOver(library: Library): McpServer {
   server.registerTool(
     "document_history",
     {
-      description: "List what changed in a document, and when.",
-      inputSchema: z.object({ ref: z.string() }),
+      description: "List what changed in the documents, and when, deleted ones included.",
+      inputSchema: z.object({
+        ref: z.string().optional().describe("A document or folder. Default: all"),
+        query: z.string().optional(),
+        since: DAY.optional().describe("YYYY[-MM[-DD]]"),
+        until: DAY.optional(),
+      }),
       annotations: INTERNAL_READ,
     },
-    async ({ ref }) => resultFor(ref, await library.history(ref)),
+    async ({ ref = "", ...wanted }) => {
+      if (wanted.since && !isWithin(wanted.since, wanted)) return errorResult('"since" is after "until".');
+      return resultFor(ref, await library.history(ref, wanted));
+    },
   );
 
   server.registerTool(

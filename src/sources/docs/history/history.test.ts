@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import {
   chmodSync,
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -9,12 +10,15 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, join, relative } from "node:path";
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { openIndex } from "../../../search/index.ts";
+import { connect } from "../../../testing/connect.ts";
 import { openWarrant } from "../../../testing/harness.ts";
 import { scratch } from "../../../testing/scratch.ts";
 import { editsBetween, editsIn, writeEdit } from "../../../text/edits.ts";
+import { docsServer } from "../server.ts";
 
 const policy = (days, extra = "") =>
   `# Refund policy\n\nRefunds are given within ${days} days of delivery. Gift cards are excluded.\n\nWrite to support for help. ${extra}\n`;
@@ -155,4 +159,99 @@ it("accounts for every sentence that differs, once", () => {
     expect(edits.flatMap(({ now }) => now ?? [])).toEqual(after.filter((text) => !before.includes(text)));
   });
   fc.assert(property, { seed: 1 });
+});
+
+/** Calls the server's tools as any MCP client does. */
+async function server(docs, home = scratch()) {
+  const index = openIndex({ home });
+  onTestFinished(() => index.close());
+  const builtIn = docsServer({ folders: [docs], index });
+  const client = await connect(builtIn);
+  const call = async (name, args) => {
+    await builtIn.refresh(() => {});
+    return client.callTool({ name, arguments: args });
+  };
+  const changes = async (args) =>
+    (await call("document_history", args)).structuredContent.passages.map(
+      ({ date, partOf, text }) => `${date} ${relative(docs, partOf)} ${text.split("\n")[0]}`,
+    );
+  return { call, changes };
+}
+
+it("gives a folder's changes by dates and by words, with those of added and deleted files", async () => {
+  const { git, commit, docs } = repository();
+  mkdirSync(join(docs, "people"));
+  commit("2024-01-05", { "docs/refunds.md": policy(60), "docs/people/leave.md": "# Leave\n\nYou get 18 days off." });
+  commit("2025-02-02", { "docs/people/leave.md": "# Leave\n\nYou get 20 days off.", "private/pay.md": "Pay is low." });
+  commit("2025-12-31", { "docs/refunds.md": policy(30), "docs/people/gym.md": "# Gym\n\nWe pay for a gym." });
+  git("rm", "-q", "docs/people/gym.md");
+  git("mv", "docs/people/leave.md", "docs/people/holidays.md");
+  commit("2026-03-03");
+  const { call, changes } = await server(docs);
+  const [deleted, added, refunds, leave] = [
+    "2026-03-03 people/gym.md This document was deleted.",
+    "2025-12-31 people/gym.md This document was added.",
+    "2025-12-31 refunds.md Was: Refunds are given within 60 days of delivery.",
+    "2025-02-02 people/holidays.md Was: You get 18 days off.",
+  ];
+  expect(await changes({})).toEqual([deleted, added, refunds, leave]);
+  expect(await changes({ since: "2025-03", until: "2025" })).toEqual([added, refunds]);
+  expect(await changes({ ref: join(docs, "people") })).toEqual([deleted, added, leave]);
+  expect(await changes({ ref: "people/gym.md" })).toEqual([deleted, added]);
+  expect(await changes({ query: "18 20" })).toEqual([leave]);
+  expect(await changes({ query: "pay", since: "2026" })).toEqual([deleted]);
+  for (const args of [{ ref: "../private" }, { ref: "nowhere" }, { since: "March" }, { since: "2026", until: "2025" }])
+    expect((await call("document_history", args)).isError).toBe(true);
+});
+
+it("keeps out of a deleted file's history what was kept out of the index", async () => {
+  const { git, commit, docs } = repository();
+  commit("2024-01-05", { "docs/refunds.md": policy(60) });
+  mkdirSync(join(docs, "hr"));
+  const files = {
+    "docs/office.md": "# Office\n\nWifi password: sunflower\n\nWe sit upstairs.",
+    "docs/notes.txt": "ann lavender",
+    "docs/.hidden.md": "The plan is marigold.",
+    "docs/hr/.warrantignore": "pay.md",
+    "docs/hr/pay.md": "Bob earns tulips.",
+  };
+  commit("2024-02-02", files);
+  git("mv", "docs/notes.txt", "docs/logins.txt");
+  commit("2024-03-03");
+  git("rm", "-qr", "docs/office.md", "docs/logins.txt", "docs/.hidden.md", "docs/hr");
+  commit("2024-04-04");
+  const result = JSON.stringify(await (await server(docs)).call("document_history", {}));
+  expect(result).toMatch(/We sit upstairs.*Credentials in [^"]*office.md were withheld/s);
+  expect(result).not.toMatch(/sunflower|lavender|marigold|tulips|pay\.md/);
+});
+
+it("tells of a file that was deleted where there is no git, and not of one that was renamed or came back", async () => {
+  const docs = scratch({ "gym.md": "We pay for a gym.", "a.md": policy(30) });
+  const { changes } = await server(docs);
+  expect(await changes({})).toEqual([]);
+  rmSync(join(docs, "gym.md"));
+  renameSync(join(docs, "a.md"), join(docs, "b.md"));
+  expect(await changes({})).toEqual([`${new Date().toLocaleDateString("sv")} gym.md This document was deleted.`]);
+  writeFileSync(join(docs, "gym.md"), "We pay for a gym.");
+  expect(await changes({})).toEqual([]);
+});
+
+it("dates a passage by the commit of its text, unless that date could mislead", async () => {
+  const { root, git, commit, docs } = repository();
+  mkdirSync(join(docs, "archive"));
+  commit("2024-01-05", { "docs/a.md": "Tents are renamed.", "docs/edited.md": "Tents are cheap." });
+  git("mv", "docs/a.md", "docs/renamed.md");
+  commit("2025-02-02", {
+    "docs/archive/old.md": "Tents are old.",
+    "docs/own.md": "Date: 2020-01-01\n\nTents are dated.",
+  });
+  writeFileSync(join(docs, "edited.md"), "Tents are dear.");
+  const dates = async (folder) => {
+    const { passages } = (await (await server(folder)).call("semantic_search", { query: "tents" })).structuredContent;
+    return Object.fromEntries(passages.flatMap(({ partOf, date }) => (date ? [[relative(folder, partOf), date]] : [])));
+  };
+  expect(await dates(docs)).toEqual({ "renamed.md": "2024-01-05", "own.md": "2020-01-01" });
+  const clone = scratch();
+  git("clone", "-q", "--depth=1", `file://${root}`, clone);
+  expect(await dates(join(clone, "docs"))).toEqual({ "own.md": "2020-01-01" });
 });

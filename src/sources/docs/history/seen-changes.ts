@@ -5,7 +5,8 @@ import type { Index } from "../../../search/index.ts";
 import { editsIn, writeEdit } from "../../../text/edits.ts";
 import { mentionsCredentials } from "../../credentials/labels.ts";
 import { isCredentialList } from "../../credentials/values.ts";
-import { WITHHELD, withhold, withholdLoose } from "../../credentials/withhold.ts";
+import { withhold, withholdLoose } from "../../credentials/withhold.ts";
+import { isWithheld } from "../read.ts";
 import { type Change, differences } from "./changes.ts";
 
 type Texts = { text: string }[];
@@ -15,12 +16,36 @@ const MOST_KEPT = 30;
 /** The `meta` of an item that holds no credentials. Those written by Warrant 0.1 have none. */
 const SCRUBBED = "scrubbed";
 
-/** The changes that indexing has seen in a folder's files. They move with a renamed file, and go with a deleted one. */
+/** The changes that indexing has seen in a folder's files. They move with a renamed file. Of a deleted one, only its name and the day are kept. */
 export class SeenChanges {
   private readonly stored: Collection<Stored, typeof SCRUBBED>;
+  /** Items with no passages, whose stamp is the day. */
+  private readonly deleted: Collection<Stored>;
 
   constructor(index: Index, root: string) {
     this.stored = index.collection(`changes:${root}`, { searched: false });
+    this.deleted = index.collection(`changes:deleted:${root}`, { searched: false });
+  }
+
+  /** The files that have a change. */
+  async keys(): Promise<string[]> {
+    return [...(await this.stored.stamps()).keys()];
+  }
+
+  /** The day on which each deleted file was found missing. */
+  deletions(): Promise<Map<string, string>> {
+    return this.deleted.stamps();
+  }
+
+  /** `missing` has the stamps of the files that have just gone, and `added` those of the new ones. A stamp ends with a digest. */
+  async recordDeletions(missing: [string, string][], added: [string, string][]): Promise<void> {
+    const digests = new Set(added.map(([, stamp]) => stamp.split(" ").at(-1)));
+    const gone = missing.filter(([, stamp]) => !digests.has(stamp.split(" ").at(-1)));
+    const stamp = new Date().toLocaleDateString("sv");
+    if (gone.length > 0) await this.deleted.put(gone.map(([key]) => ({ key, stamp, passages: [] })));
+    const earlier = await this.deletions();
+    const back = added.flatMap(([key]) => (earlier.has(key) ? key : []));
+    if (back.length > 0) await this.deleted.remove(back);
   }
 
   /** Newest first. */
@@ -36,7 +61,7 @@ export class SeenChanges {
     const isNew = texts.length > 0 && digestOf(texts) !== digestOf(earlier[0]?.texts);
     const passages = isNew ? [{ title: "", text: "", date, texts }, ...earlier].slice(0, MOST_KEPT) : earlier;
     // When a file becomes a list of credentials, its history is deleted too.
-    if (after.length === 1 && after[0]?.text === WITHHELD) await this.stored.remove([key]);
+    if (isWithheld(after)) await this.stored.remove([key]);
     else if (passages.length > 0) await this.stored.put([{ key, stamp, meta: SCRUBBED, passages }]);
   }
 
