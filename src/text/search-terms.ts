@@ -24,7 +24,7 @@ export function tokensOf(text: string): string[] {
   if (ASCII.test(text)) return text.match(ASCII_TOKEN) ?? [];
   unicode ??= {
     // The segmenter's time grows with the square of a run's length.
-    token: new RegExp(`[${UNSPACED}]{1,200}|${tokenPattern(`[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}ʼ]]`)}`, "gv"),
+    token: new RegExp(`[${UNSPACED}]{1,200}|${tokenPattern(`[^\\p{P}\\p{S}\\p{Z}\\p{C}${UNSPACED}ʼ]`)}`, "gu"),
     unspaced: new RegExp(`^[${UNSPACED}]`, "u"),
   };
   return (
