@@ -8,6 +8,7 @@ import { openPostgresIndex } from "./postgres.ts";
 import { type Hit, type SearchOptions, search } from "./search.ts";
 import { similarities } from "./similarity.ts";
 import { openCollection } from "./sqlite.ts";
+import { corrected } from "./typos.ts";
 
 export type IndexOptions = {
   home: string;
@@ -27,7 +28,7 @@ export type Index = {
   search<P extends Indexable, M>(
     collections: Collection<P, M>[],
     query: string,
-    options: SearchOptions<P, Collection<P, M>> & { onNotice?(notice: string): void },
+    options: SearchOptions<P, Collection<P, M>>,
   ): Promise<Hit<P, Collection<P, M>>[]>;
   /** Fills in the vectors of every collection opened so far. It never rejects, and an abort keeps what is done. */
   embed(onProgress?: OnProgress, signal?: AbortSignal): Promise<Filled>;
@@ -59,7 +60,8 @@ export function openIndex({ home, database, embedder }: IndexOptions): Index {
       if (searched) stores.push(collection.vectors);
       return collection;
     },
-    async search(collections, query, options) {
+    async search(collections, typed, options) {
+      const query = await corrected(collections, typed, options.onNotice);
       const searched = collections.map(({ vectors }) => vectors);
       const { embedding, notice } = (query.trim() && (await meaning?.of(query, searched))) || {};
       if (notice) options.onNotice?.(notice);

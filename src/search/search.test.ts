@@ -60,6 +60,41 @@ describe.each(["SQLite", ...(postgres ? ["PostgreSQL"] : [])])("%s", (kind) => {
     expect(await keys([docs], long)).toEqual(["long"]);
   });
 
+  test("a typo is mended to a word of the index, and a notice says so", async () => {
+    const { holding, keys, notices } = open(await place());
+    const docs = await holding({
+      leave: "A sabbatical needs approval from management.",
+      id: "POL-114 is the policy.",
+      de: "Der Antrag auf die Erstattung ist kurz.",
+    });
+    expect(await keys([docs], "sabatical")).toEqual(["leave"]);
+    expect(notices).toEqual(['Searched for "sabbatical", taking the query to have a typo.']);
+    for (const typo of ["managemnt", "aprovals", "asbbatical"]) expect(await keys([docs], typo)).toEqual(["leave"]);
+    expect(await keys([docs], "Erstatung")).toEqual(["de"]);
+    for (const word of ["police", "115", '"sabatical"']) expect(await keys([docs], word)).toEqual([]);
+  });
+
+  test("a quoted phrase matches exactly, however many passages have its words", async () => {
+    const { holding, keys, notices } = open(await place());
+    const docs = await holding({
+      ...many(200, () => "window refund, windows refunded"),
+      exact: `${"Much else is said first. ".repeat(9)} The **Refund** [window](a.md) isn’t long.`,
+      hamlet: "To be, or not to be",
+      zh: "这只小猫很好",
+    });
+    for (const query of ['"refund window"', "“refund window isn't”", 'Is the "refund window" refunded?'])
+      expect(await keys([docs], query)).toEqual(["exact"]);
+    for (const query of ['"not to be"', "to be or not to be"]) expect(await keys([docs], query)).toEqual(["hamlet"]);
+    expect(await keys([docs], "「猫」")).toEqual(["zh"]);
+    for (const query of ['"refund windows long"', "who is it", "?", '""'])
+      expect(await keys([docs], query)).toEqual([]);
+    expect(await keys([docs], '"not to be"', { keyPrefix: "big/" })).toEqual([]);
+    expect(notices).toEqual([]);
+
+    expect((await keys([docs], 'How long is the "return period"?'))[0]).toBe("exact");
+    expect(notices).toEqual([expect.stringMatching(/^No passage has the exact words/)]);
+  });
+
   test("no query is read as syntax", async () => {
     const { holding, keys } = open(await place());
     const docs = await holding({ a: "refund" });

@@ -1,7 +1,10 @@
 import { aboveBaseline } from "../encoders/embedder.ts";
-import { FOREIGN, queryTerms } from "../text/search-terms.ts";
+import { phrasesIn, QUOTED } from "../text/exact.ts";
+import { queryTerms, tokensOf } from "../text/search-terms.ts";
 import type { Collection, Indexable, QueryEmbedding } from "./collection.ts";
+import { formsIn } from "./forms.ts";
 import { keywordScores } from "./keywords.ts";
+import { withPhrases } from "./phrases.ts";
 
 export type Hit<P, C> = { collection: C; key: string; passage: P; score: number };
 
@@ -11,6 +14,8 @@ export type SearchOptions<P, C> = {
   keyPrefix?: string;
   /** Multiplies a hit's score. */
   weight?: (hit: Hit<P, C>) => number;
+  /** Told where the search was not quite what was asked for. */
+  onNotice?(notice: string): void;
 };
 
 const MOST_TERMS = 100;
@@ -28,15 +33,29 @@ const HIGH_SIMILARITY = 0.6;
 export async function search<P extends Indexable, M>(
   collections: Collection<P, M>[],
   query: string,
-  { limit, keyPrefix, weight }: SearchOptions<P, Collection<P, M>>,
+  { limit, keyPrefix, weight, onNotice }: SearchOptions<P, Collection<P, M>>,
   embedding?: QueryEmbedding & { baseline: number },
 ): Promise<Hit<P, Collection<P, M>>[]> {
-  const asked = queryTerms(query).slice(0, MOST_TERMS);
-  const foreign = await Promise.all(collections.map((each) => each.vocabulary(FOREIGN, 1)));
-  const wanted = [...new Set(asked.flat())].filter((form) => foreign.flat().length || !form.startsWith(FOREIGN));
-  if (!wanted.length) return [];
+  const asked = await formsIn(collections, queryTerms(query).slice(0, MOST_TERMS));
+  const wanted = [...new Set(asked.flat())];
+  const quoted = phrasesIn(query);
+  // "To be or not to be" has no word to look up, so it is taken as a phrase.
+  const phrases = quoted.length || wanted.length || !tokensOf(query).length ? quoted : [query];
+  if (!wanted.length && !phrases.length) return [];
   const depth = limit + SPARE_CANDIDATES;
-  const found = await Promise.all(collections.map((each) => each.match(wanted, depth, keyPrefix, embedding)));
+  const loose = await Promise.all(collections.map((each) => each.match(wanted, depth, keyPrefix, embedding)));
+  const exact = await Promise.all(
+    collections.map((each, at) =>
+      phrases.length ? withPhrases(each, phrases, loose[at]?.candidates ?? [], { limit, keyPrefix, embedding }) : [],
+    ),
+  );
+  const isExact = exact.some(({ length }) => length > 0);
+  if (phrases.length && !isExact) {
+    // A question may put a word in quotes that its answer does not use. A bare phrase asks for nothing else.
+    if (!quoted.length || !queryTerms(query.replace(QUOTED, " ")).length) return [];
+    onNotice?.("No passage has the exact words in quotation marks, so the search went by similar ones.");
+  }
+  const found = isExact ? loose.map((matches, at) => ({ ...matches, candidates: exact[at] ?? [] })) : loose;
   const byWords = keywordScores(asked, found);
   const baseline = embedding?.baseline ?? 0;
   const scored = collections
@@ -47,13 +66,13 @@ export async function search<P extends Indexable, M>(
         similarity: cosine === undefined ? undefined : aboveBaseline(cosine, baseline),
       })),
     )
-    .filter(({ bm25, similarity = 0 }) => bm25 > 0 || similarity >= MIN_SIMILARITY);
+    .filter(({ bm25, similarity = 0 }) => isExact || bm25 > 0 || similarity >= MIN_SIMILARITY);
 
-  const topBm25 = scored.reduce((most, { bm25 }) => Math.max(most, bm25), 0) || 1;
+  const topBm25 = scored.reduce((most, { bm25 }) => Math.max(most, bm25), 0);
   const topSimilarity = scored.reduce((most, { similarity = 0 }) => Math.max(most, similarity), HIGH_SIMILARITY);
   return scored
     .map(({ hit, bm25, similarity }) => {
-      const keywordScore = bm25 / topBm25;
+      const keywordScore = topBm25 ? bm25 / topBm25 : Number(isExact);
       // In a search by words alone, the keyword score stands in for the vector score.
       const vectorScore = similarity === undefined ? keywordScore : similarity / topSimilarity;
       const score = (1 - VECTOR_WEIGHT) * keywordScore + VECTOR_WEIGHT * vectorScore;

@@ -103,7 +103,7 @@ function termsOf(token: string, language: Language): Terms {
   return terms;
 }
 
-function isUnspaced(token: string): boolean {
+export function isUnspaced(token: string): boolean {
   return !ASCII.test(token) && Boolean(unicode?.unspaced.test(token));
 }
 

@@ -105,6 +105,11 @@ export function latinLanguageOf(words: string[]): Language {
   return countOf(best) > 1 ? best : ENGLISH;
 }
 
+export function isAnyStopWord(word: string): boolean {
+  const lower = word.toLowerCase();
+  return languageByScript(lower)?.stopWords.has(lower) ?? languagesWith(lower).length > 0;
+}
+
 let byStopWord: Map<string, Language[]> | undefined;
 
 function languagesWith(stopWord: string): Language[] {

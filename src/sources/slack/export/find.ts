@@ -1,5 +1,7 @@
 import type { Collection } from "../../../search/collection.ts";
 import type { Index } from "../../../search/index.ts";
+import { corrected } from "../../../search/typos.ts";
+import { holding, phrasesIn } from "../../../text/exact.ts";
 import type { Findings, Passage } from "../../../text/passage.ts";
 import { rank } from "../../../text/rank.ts";
 import type { MessageId } from "../permalink.ts";
@@ -20,13 +22,15 @@ export function keyOf(channelId: string): string {
 }
 
 /** The best-matching messages of the best-matching conversations. Those of one conversation stay in their order. */
-export async function findMessages<M>(indexed: Indexed<M>, asked: MessageQuery): Promise<Findings> {
+export async function findMessages<M>(indexed: Indexed<M>, typed: MessageQuery): Promise<Findings> {
+  const notices: string[] = [];
+  const onNotice = (notice: string) => notices.push(notice);
+  // Messages are chosen within each hit by the same words that found it.
+  const asked = { ...typed, query: await corrected([indexed.stored], typed.query, onNotice) };
   const { query, channel, after, before, limit } = asked;
   const isDated = Boolean(after || before);
   const keyPrefix = channel && keyOf(channel.id);
   const depth = isDated ? limit + SPARE_HITS : limit;
-  const notices: string[] = [];
-  const onNotice = (notice: string) => notices.push(notice);
   const hits = await indexed.index.search([indexed.stored], query, { limit: depth, keyPrefix, onNotice });
   const best = hits.map(({ passage }) => passage);
   const found = messagesOf(best, asked);
@@ -56,9 +60,13 @@ function messagesOf(chunks: Chunk[], asked: MessageQuery): Passage[] {
   return found;
 }
 
-/** The items that share a word with the query, best first. */
+/** The items that hold the query's phrases, or else share a word with it, best first. */
 function matching<T>(query: string, items: T[], textOf: (item: T) => string): T[] {
-  return rank(query, items, textOf).flatMap(({ item, score }) => (score > 0 ? [item] : []));
+  const ranked = rank(query, items, textOf);
+  const phrases = ranked[0]?.score ? phrasesIn(query) : [query];
+  const holds = holding(phrases);
+  const exact = phrases.length ? ranked.filter(({ item }) => holds(textOf(item))) : [];
+  return (exact.length ? exact : ranked.filter(({ score }) => score > 0)).map(({ item }) => item);
 }
 
 function bestOf(messages: Passage[], asked: MessageQuery, count: number): Passage[] {

@@ -1,0 +1,26 @@
+// The phrases that a query puts in quotation marks.
+import { plainText } from "./markup.ts";
+import { isUnspaced, tokensOf } from "./search-terms.ts";
+import { fold } from "./words.ts";
+
+/** A mark straight after a letter or digit opens nothing: a 27" or 32" monitor. */
+export const QUOTED = /(?<![A-Za-z0-9])(?:["“„]([^"“”„]{1,500})["”“]|«([^«»]{1,500})»)|「([^「」]{1,500})」/g;
+
+export function phrasesIn(query: string): string[] {
+  const quoted = [...query.matchAll(QUOTED)].map(([all]) => all.slice(1, -1).trim());
+  return quoted.filter((phrase) => tokensOf(phrase).length > 0);
+}
+
+/** Tells whether a text has the words of each phrase, in order. Case, accents, punctuation and markup do not count. */
+export function holding(phrases: string[]): (text: string) => boolean {
+  const wanted = phrases.map(wording);
+  return (text) => {
+    const [written, shown] = [wording(text), text.includes("](") || text.includes("<") ? wording(plainText(text)) : ""];
+    return wanted.every((phrase) => written.includes(phrase) || shown.includes(phrase));
+  };
+}
+
+function wording(text: string): string {
+  const pieces = tokensOf(text).flatMap((token) => (isUnspaced(token) ? [...token] : token.match(/[^_.\u2010-]+/g)));
+  return ` ${fold(pieces.join(" "))} `;
+}
