@@ -4,9 +4,10 @@ import { Server } from "@modelcontextprotocol/server";
 import { createWarrant } from "../../src/index.ts";
 import { qualifiedName } from "../../src/mcp/names.ts";
 import { mean, rowsOf } from "../data.ts";
+import { isKeptAside } from "../split.ts";
 
 type Tool = { id: string; server: string; name: string; description: string; inputSchema: { type: "object" } };
-type Task = { question: string; needs: { any_of: string[] }[] };
+type Task = { id: string; question: string; needs: { any_of: string[] }[] };
 
 /** The real catalogue, as real servers in this process. */
 export function liveServers(data: string) {
@@ -28,17 +29,20 @@ async function measure(data: string, label: string, embeddings: false | object) 
   const { tools, mcpServers } = liveServers(data);
   const names = new Map(tools.map(({ id, server, name }) => [id, qualifiedName(server, name)]));
   const warrant = createWarrant({ mcpServers, embeddings });
-  const places: number[][] = [];
-  for (const { question, needs } of rowsOf<Task>(join(data, "livemcpbench/tasks.jsonl")).filter(
+  const halves = { "kept aside": [] as number[][], tuning: [] as number[][] };
+  for (const { id, question, needs } of rowsOf<Task>(join(data, "livemcpbench/tasks.jsonl")).filter(
     ({ needs }) => needs.length > 0,
   )) {
     const ranked = (await warrant.tools({ for: question })).tools.map(({ name }) => name);
-    places.push(needs.map(({ any_of }) => Math.min(...any_of.map((id) => ranked.indexOf(names.get(id) ?? "") >>> 0))));
+    halves[isKeptAside({ source: id }) ? "kept aside" : "tuning"].push(
+      needs.map(({ any_of }) => Math.min(...any_of.map((id) => ranked.indexOf(names.get(id) ?? "") >>> 0))),
+    );
   }
   await warrant.close();
-  for (const top of [5, 20]) {
+  for (const [half, places] of Object.entries(halves)) {
+    const recall = (top: number) => mean(places.map((task) => mean(task.map((place) => Number(place < top)))));
     console.log(
-      `${label}, recall@${top}: ${mean(places.map((task) => mean(task.map((place) => Number(place < top))))).toFixed(3)} over ${places.length} tasks`,
+      `${label}, ${places.length} tasks, ${half}: recall@5 ${recall(5).toFixed(3)}, recall@20 ${recall(20).toFixed(3)}`,
     );
   }
 }

@@ -1,3 +1,4 @@
+import { intentOf } from "../../evidence/intent.ts";
 import { fitTools } from "../../llm/fit-tools.ts";
 import type { Model } from "../../llm/model.ts";
 import { isOllama } from "../../llm/ollama.ts";
@@ -9,11 +10,12 @@ import { longestSilence, mayRetry } from "../../run/budget.ts";
 import { CALL_TOOL } from "../../run/calls/own-tools.ts";
 import { chooseMenu } from "../../run/menu/menu.ts";
 import { gist, signatureOf } from "../../run/menu/slim.ts";
+import { pleasantry } from "../../run/pleasantry.ts";
 import { NO_TOKENS, type Proposer } from "../../run/proposer.ts";
 import { clip } from "../../text/phrases.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import { prefetch } from "./prefetch.ts";
-import { startTranscript, type Transcript, transcriptOf } from "./transcript.ts";
+import { bestPassages, startTranscript, type Transcript, transcriptOf } from "./transcript.ts";
 
 export type ModelSettings = { contextTokens?: number; prefetch?: boolean };
 
@@ -41,10 +43,16 @@ export function modelProposer(model: Model, settings: ModelSettings = {}): Propo
     model,
     // Its first turn takes about as long as servers take to start, so the two overlap.
     needsLiveTools: ({ opening }) => Boolean(opening?.earlier?.reads?.length),
-    groundwork: (run) => ({ reads: prefetch(run, settings.prefetch) }),
+
+    async groundwork(run) {
+      const { calls, question, draft } = run.state;
+      if (calls.size > 0 || !(await intentOf(question)).social) return { reads: prefetch(run, settings.prefetch) };
+      // The model has its turn all the same, since "ok" may take up something that it offered.
+      return draft === undefined ? {} : { conclusion: pleasantry };
+    },
 
     async prepare(run, budgetRoom, final) {
-      const { state, toolbox } = run;
+      const { state } = run;
       if (model.cost(NO_TOKENS) === null) await run.recordNotice(unknownPriceNotice(model.name));
       // The rest of the context is for the reply.
       const room = Math.min(budgetRoom, windowOf(state) * 0.85);
@@ -54,12 +62,12 @@ export function modelProposer(model: Model, settings: ModelSettings = {}): Propo
 
       const menu = final
         ? { tools: [], more: "" }
-        : (menuInUse(state) ??
-          fitMenu(model.name, chooseMenu(state.question, toolbox.tools, Math.min(1, room / ROOMY_TOKENS))));
-      const spare = room / MARGIN - sizeOf(startTranscript(state, menu, 0, final));
+        : (menuInUse(state) ?? fitMenu(model.name, await chooseMenu(run, Math.min(1, room / ROOMY_TOKENS))));
+      const spare = room / MARGIN - sizeOf(startTranscript(state, menu, [], final));
       const most = state.usage.steps === 0 ? FIRST_PASSAGE_TOKENS : RECALLED_PASSAGE_TOKENS;
       // Research goes on after a fresh start, so it leaves room for more results.
-      await run.record(startTranscript(state, menu, Math.min(spare * (final ? 0.85 : 0.6), most), final));
+      const passages = await bestPassages(run, Math.min(spare * (final ? 0.85 : 0.6), most));
+      await run.record(startTranscript(state, menu, passages, final));
       return inputOf(state, transcriptFor(model, state) as Transcript);
     },
 

@@ -4,8 +4,10 @@ import { z } from "zod";
 import { slimSchema } from "../../run/menu/slim.ts";
 import { deskServer } from "../../testing/desk.ts";
 import { askScripted, call, openWarrant, toldIn } from "../../testing/harness.ts";
+import { installed } from "../../testing/programs.ts";
 import { scratch } from "../../testing/scratch.ts";
 
+const model = installed("model");
 const size = (request) => JSON.stringify(request).length / 4;
 const search = { calls: [call("desk__search", { query: "refund" })] };
 const POLICY = "Refunds are given within 30 days of delivery.";
@@ -59,6 +61,18 @@ describe("the menu", () => {
     expect((await openWarrant({ mcpServers: warehouse(500) }).tools({ for: question })).tools[0].name).toBe(
       "w__getForecast",
     );
+  });
+
+  it.runIf(model)("offers a tool that shares no word with the question, in a large catalogue", async () => {
+    const config = { mcpServers: warehouse(80), embeddings: { model }, ranking: false };
+    const { requests } = await askScripted([{ text: "No." }], config, { question: "Will it rain tomorrow?" });
+    expect(requests[0].tools[0].function.name).toBe("w__getForecast");
+  });
+
+  it("says so if it had to go by words", async () => {
+    const config = { mcpServers: warehouse(80), embeddings: { model: scratch() } };
+    const { result } = await askScripted([{ text: "No." }], config);
+    expect(result.notices).toContainEqual(expect.stringContaining("Tools were ranked by words alone"));
   });
 
   it("gives an invalid call the full schema", async () => {

@@ -3,9 +3,11 @@ import { present } from "../../evidence/ledger.ts";
 import { select, tokensOf } from "../../evidence/select.ts";
 import type { Message } from "../../llm/model.ts";
 import type { EventBody, Menu, OfferedTool, ProposedCall } from "../../log/events.ts";
+import type { Source } from "../../log/result.ts";
 import type { RunState } from "../../log/state.ts";
 import { gapsOf } from "../../run/gaps.ts";
 import { ANSWER_NOW } from "../../run/proposer.ts";
+import type { Run } from "../../run/run.ts";
 import { clip, localTime } from "../../text/phrases.ts";
 import { worthShowingFirst } from "./prefetch.ts";
 
@@ -36,15 +38,17 @@ export function transcriptOf(state: RunState): Transcript | undefined {
   return { system: start.blob.system, tools: start.blob.menu.tools, messages };
 }
 
-/** A new transcript: the question, what has been tried, and the best of the ledger in `passageTokens`. */
-export function startTranscript(state: RunState, menu: Menu, passageTokens: number, final: boolean): EventBody {
+/** The best of the ledger that fits the room. */
+export async function bestPassages(run: Run, room: number): Promise<Source[]> {
+  const { state, rank } = run;
   const isFirst = state.usage.steps === 0 && state.exchanges.length === 0;
-  const best = select(
-    isFirst ? worthShowingFirst(state) : [...state.ledger.values()],
-    `${state.question} ${state.exchanges.at(-1)?.answer ?? ""}`,
-    passageTokens,
-  );
-  const passages = best.filter((source) => tokensOf(source) <= passageTokens);
+  const candidates = isFirst ? worthShowingFirst(state) : [...state.ledger.values()];
+  const best = await select(candidates, `${state.question} ${state.exchanges.at(-1)?.answer ?? ""}`, room, rank);
+  return best.filter((source) => tokensOf(source) <= room);
+}
+
+/** A new transcript: the question, what has been tried, and the passages. */
+export function startTranscript(state: RunState, menu: Menu, passages: Source[], final: boolean): EventBody {
   const calls = [...state.calls.values()]
     // Left out before the first turn, when a small model would imitate the list.
     .filter(() => state.usage.steps > 0)

@@ -119,7 +119,7 @@ function repeated({ state, clock }: Run, call: CallState, running: Running[]): R
 
 async function runOwnTool(run: Run, { tool, args }: CallState): Promise<CallResponse> {
   const found = tool === FIND_TOOLS.name && (await findTools(run, args as { query: string }));
-  return { ms: 0, bytes: 0, report: () => found || readResult(run.state, args as { id: string }) };
+  return { ms: 0, bytes: 0, report: () => found || readResult(run, args as { id: string }) };
 }
 
 async function unsent(report: Report): Promise<CallResponse> {
@@ -128,7 +128,8 @@ async function unsent(report: Report): Promise<CallResponse> {
 
 async function recordEnd(run: Run, call: CallState, response: CallResponse | undefined): Promise<void> {
   if (!response) return;
-  const { outcome, reason, text, found = [], shown = [], fresh = [], progress = false, ...remarks } = response.report();
+  const report = await response.report();
+  const { outcome, reason, text, found = [], shown = [], fresh = [], progress = false, ...remarks } = report;
   const { ms, bytes } = response;
   const blob = { text, sources: fresh };
   await run.record({ type: "call_ended", call: call.id, outcome, reason, ms, bytes, found, shown, progress, blob });

@@ -2,7 +2,7 @@ import { isRecord, parseJson } from "../../base/json.ts";
 import { present } from "../../evidence/ledger.ts";
 import { fitting, select } from "../../evidence/select.ts";
 import type { Call, OfferedTool } from "../../log/events.ts";
-import type { RunState } from "../../log/state.ts";
+import type { Run } from "../run.ts";
 import { failed, type Report } from "./report.ts";
 
 const PAGE_TOKENS = 2000;
@@ -41,14 +41,15 @@ export function unwrap(tool: string, args: unknown): Pick<Call, "tool" | "args">
   return { tool: name, args: typeof inner === "string" ? (parseJson(inner) ?? inner) : inner };
 }
 
-export function readResult(state: RunState, args: { id: string; query?: string; offset?: number }): Report {
+export async function readResult(run: Run, args: { id: string; query?: string; offset?: number }): Promise<Report> {
+  const { state, rank } = run;
   const { id, query, offset = 0 } = args;
   const result =
     state.calls.get(id) ?? [...state.calls.values()].findLast((call) => call.sent && call.ended?.found.includes(id));
   const all = state.sources(result?.ended?.found ?? []);
   if (all.length === 0) return failed("invalid", `No result has the id "${id}". Use the id that a cut result gave.`);
   const unseen = all.slice(offset).filter((source) => !state.shown.has(source.id));
-  const page = query ? select(unseen, query, PAGE_TOKENS) : fitting(unseen, PAGE_TOKENS);
+  const page = query ? await select(unseen, query, PAGE_TOKENS, rank) : fitting(unseen, PAGE_TOKENS);
   const left = unseen.length - page.length;
   const text =
     page.length > 0 ? present(page, state.sources([...state.shown])) : "You have seen all of it from there on.";

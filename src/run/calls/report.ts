@@ -30,7 +30,8 @@ export function failed(outcome: Outcome, reason: string, advice = ""): Report {
 }
 
 /** Enters a result in the ledger, and tells the model the part of it that bears on the question. */
-export function reportResult(state: RunState, call: Call, result: CallToolResult, isAction: boolean): Report {
+async function reportResult(run: Run, call: Call, result: CallToolResult, isAction: boolean): Promise<Report> {
+  const { state } = run;
   const extracted = extract(result, call);
   if ("error" in extracted) {
     const advice =
@@ -46,7 +47,9 @@ export function reportResult(state: RunState, call: Call, result: CallToolResult
   const query = queryOf(call.args);
   const seen = found.filter(({ id }) => state.shown.has(id));
   const unseen = found.filter(({ id }) => !state.shown.has(id));
-  const shown = selectFromResult(unseen, state.question, query);
+  // Only a language model reads the selection, and an action's outcome must be stored without delay.
+  const rank = state.transcript[0]?.type === "transcript_started" && !isAction ? run.rank : undefined;
+  const shown = await selectFromResult(unseen, state.question, query, rank);
   const left = unseen.length - shown.length;
   const lines = [
     found.length === 0 && notes.length === 0 && (isAction ? "Done. It returned nothing." : "Nothing was found."),
@@ -100,11 +103,12 @@ export function outcomeUnknown(why: string): Report {
 }
 
 /** Every way that a call can come back, as a typed outcome with a sentence that the model can act on. */
-export function reportDelivery(run: Run, call: CallState, { delivery, refused }: Exchanged, ms: number): Report {
+export async function reportDelivery(run: Run, call: CallState, exchanged: Exchanged, ms: number): Promise<Report> {
+  const { delivery, refused } = exchanged;
   const isAction = call.sent?.action === true;
   const mayHaveRun = !delivery || delivery.kind === "lost" || delivery.kind === "failed";
   if (refused && !(call.inFlight && mayHaveRun && isAction)) {
-    const report = delivery?.kind === "result" ? reportResult(run.state, call, delivery.result, isAction) : undefined;
+    const report = delivery?.kind === "result" ? await reportResult(run, call, delivery.result, isAction) : undefined;
     return !isAction && report?.found?.length ? report : declined(refused, report);
   }
   if (!delivery) {
@@ -114,7 +118,7 @@ export function reportDelivery(run: Run, call: CallState, { delivery, refused }:
     return isAction ? outcomeUnknown(reason) : failed("timeout", reason, GO_ON);
   }
   if (delivery.kind === "result") {
-    const report = reportResult(run.state, call, delivery.result, isAction);
+    const report = await reportResult(run, call, delivery.result, isAction);
     return isAction && delivery.result._meta?.[OUTCOME_UNKNOWN] ? outcomeUnknown(report.reason ?? "") : report;
   }
   const reason = delivery.kind === "questions" ? "" : asSentence(clip(delivery.reason, 600));

@@ -13,7 +13,7 @@ import { type Exchanged, reportDelivery } from "./report.ts";
 import { bindingOf, traitsOf } from "./traits.ts";
 
 /** A call that has come back. Its report is made later, so that passages get their ids in the order of the calls. */
-export type CallResponse = { ms: number; bytes: number; report(): Report };
+export type CallResponse = { ms: number; bytes: number; report(): Report | Promise<Report> };
 
 const MOST_ROUNDS = 10;
 

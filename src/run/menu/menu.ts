@@ -3,7 +3,8 @@ import type { CatalogueTool } from "../../mcp/toolbox.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import { CALL_TOOL, FIND_TOOLS, READ_RESULT } from "../calls/own-tools.ts";
 import { queryArgumentOf } from "../queries.ts";
-import { rankTools } from "./ranking.ts";
+import type { Run } from "../run.ts";
+import { rankToolsIn } from "./in-run.ts";
 import { gist, signatureOf, slimSchema, withPagingUndescribed } from "./slim.ts";
 
 // The menu's sizes in tokens, for a large context. The menu is sent with every model call.
@@ -32,7 +33,8 @@ export function signatureLine({ name, definition }: CatalogueTool, isDescribed =
  * Shows a small catalogue whole. Of a large one, it shows the best few in full, the next as signatures, and the rest through `find_tools`.
  * `share` scales it all down for a small context.
  */
-export function chooseMenu(question: string, catalogue: CatalogueTool[], share = 1): Menu {
+export async function chooseMenu(run: Run, share: number): Promise<Menu> {
+  const catalogue = run.toolbox.tools;
   const whole = takeWhile(
     catalogue.map((tool) => () => offer(tool)),
     WHOLE * share,
@@ -40,7 +42,7 @@ export function chooseMenu(question: string, catalogue: CatalogueTool[], share =
   const own = [READ_RESULT, FIND_TOOLS, CALL_TOOL];
   if (whole.length === catalogue.length) return { tools: [...whole, ...own], more: "" };
 
-  const ranked = rankTools(question, catalogue).map(({ tool }) => tool);
+  const ranked = (await rankToolsIn(run, run.state.question)).map(({ tool }) => tool);
   // A question seldom names the tool that answers it, which is most often a search.
   const searches = ranked
     .filter((tool) => queryArgumentOf(tool))
