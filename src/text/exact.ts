@@ -20,7 +20,8 @@ export function holding(phrases: string[]): (text: string) => boolean {
   };
 }
 
-function wording(text: string): string {
+/** A text's words, folded, with a space on each side of each. */
+export function wording(text: string): string {
   const pieces = tokensOf(text).flatMap((token) => (isUnspaced(token) ? [...token] : token.match(/[^_.\u2010-]+/g)));
   return ` ${fold(pieces.join(" "))} `;
 }

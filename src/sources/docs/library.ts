@@ -3,6 +3,7 @@ import type { Index } from "../../search/index.ts";
 import type { Findings, Passage } from "../../text/passage.ts";
 import type { Progress } from "../built-in.ts";
 import { WITHHELD } from "../credentials/withhold.ts";
+import { documentsCalled, documentsIn, type Entry, titleOf } from "./catalogue.ts";
 import { Folder, findFolder } from "./folder.ts";
 import type { Wanted } from "./history/changes.ts";
 import { historyOf } from "./history/history.ts";
@@ -16,6 +17,9 @@ const OLD_VERSION_WEIGHT = 0.65;
 const REPEAT_WEIGHT = 0.9;
 const PASSAGES_PER_READ = 400;
 const GAPS_PER_SEARCH = 10;
+
+/** A document, as it is listed. */
+export type Listed = Pick<Passage, "ref" | "title" | "date" | "status">;
 
 /** All the folders of one server, searched and read as one. */
 export class Library {
@@ -112,6 +116,18 @@ export class Library {
     return Promise.all(this.folders.map(async ({ name, index }) => ({ name, documents: (await index.stamps()).size })));
   }
 
+  /** Some of the documents under a folder, and how many there are. */
+  async documents(under: string | undefined, offset: number, limit: number) {
+    await this.refresh(FRESH_MS);
+    return this.#listed(await documentsIn(this.folders, under), offset, limit);
+  }
+
+  /** The first documents that go by this name, and how many do. */
+  async called(name: string, limit: number) {
+    await this.refresh(FRESH_MS);
+    return this.#listed(await documentsCalled(this.folders, name), 0, limit);
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     await this.#queue;
@@ -132,6 +148,16 @@ export class Library {
       }
     }
     return undefined;
+  }
+
+  async #listed(entries: Entry[], offset: number, limit: number): Promise<{ documents: Listed[]; total: number }> {
+    const documents: Listed[] = [];
+    for (const { folder, key, ref } of entries.slice(offset, offset + limit)) {
+      const [first] = (await folder.index.passages(key)) ?? [];
+      const { date, status } = first ? this.#toPassage(folder, key, first) : {};
+      documents.push({ ref, title: first ? titleOf(first) : basename(key), date, status });
+    }
+    return { documents, total: entries.length };
   }
 
   /** Git dates a passage that states no date. An old version gets none, since it may have been committed after its successor. */

@@ -158,3 +158,45 @@ test("a scanned page among printed ones is a gap wherever its document is used, 
   expect(await gapsOf("get_document", { ref: join(folder, "lease.pdf") })).toEqual(gaps);
   expect(await gapsOf("semantic_search", { query: "parking" })).toBeUndefined();
 });
+
+test("lists documents a page at a time, in all folders or one", async () => {
+  const notes = Array.from({ length: 120 }, (_, n) => [`notes/${1000 + n}.md`, "A note."]);
+  const folder = scratch({ ...Object.fromEntries(notes), "HR/old/leave.md": doc("title: Leave\ndate: 2020-01-02") });
+  const { call } = await serve(folder, join(folder, "HR"));
+  const list = async (args) => (await call("list_documents", args)).structuredContent;
+
+  const first = await list({});
+  const second = await list({ offset: first.nextOffset });
+  expect([first.total, first.documents.length, second.nextOffset]).toEqual([121, 100, undefined]);
+  expect(new Set([...first.documents, ...second.documents].map(({ ref }) => ref)).size).toBe(121);
+  const leave = { ref: join(folder, "HR/old/leave.md"), title: "Leave", date: "2020-01-02", status: "archived" };
+  for (const name of ["hr", "old/", "HR/old", join(folder, "HR")])
+    expect(await list({ folder: name })).toEqual({ documents: [leave], total: 1 });
+  for (const name of ["note", "leave.md", "/etc"])
+    expect((await call("list_documents", { folder: name })).isError).toBe(true);
+});
+
+test("opens a document by its plain name, and lists those that share one", async () => {
+  const folder = scratch({
+    "money/refund_rules-v2.md": doc("id: POL-114\ntitle: Money back"),
+    "uk/leave.md": "# Time off\n\nSee Money back.",
+    "us/leave.md": "# Time off\n\nTen days.",
+    "zh.md": "# 休假制度\n\n二十天。",
+  });
+  const { call } = await serve(folder);
+  const open = async (ref) => basename((await call("get_document", { ref })).structuredContent.passages[0].partOf);
+
+  for (const name of ["refund_rules-v2.md", "Refund Rules V2", "money back", "pol-114", "POL-114 Money back"])
+    expect(await open(name)).toBe("refund_rules-v2.md");
+  expect(await open("US/leave")).toBe("leave.md");
+  expect(await open("休假制度")).toBe("zh.md");
+  for (const ref of ["leave", "LEAVE.md", "time off"]) {
+    expect(await call("get_document", { ref })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringMatching(/^2 documents.*\n.*uk\/leave.md\)\n.*us\/leave.md\)$/) }],
+    });
+  }
+  for (const ref of ["money", "back", "", "../leave.md"])
+    expect((await call("get_document", { ref })).content[0].text).toMatch(/^No indexed document/);
+  expect((await call("document_history", { ref: "money back" })).isError).toBeUndefined();
+});

@@ -4,11 +4,14 @@ import * as z from "zod";
 import { VERSION } from "../../base/version.ts";
 import type { Index } from "../../search/index.ts";
 import type { Findings } from "../../text/passage.ts";
+import { count } from "../../text/phrases.ts";
 import { type BuiltIn, errorResult, findingsResult, INTERNAL_READ } from "../built-in.ts";
 import { isWithin } from "./history/changes.ts";
-import { Library } from "./library.ts";
+import { Library, type Listed } from "./library.ts";
 
 const DEFAULT_LIMIT = 8;
+const DOCUMENTS_PER_PAGE = 100;
+const MOST_CANDIDATES = 20;
 // Not a pattern in the schema, which a model would be sent on each turn.
 const DAY = z
   .string()
@@ -41,7 +44,7 @@ function serverOver(library: Library): McpServer {
   server.registerTool(
     "semantic_search",
     {
-      description: "Search the company's documents and policies. Old versions are marked.",
+      description: `Search the company's documents and policies. "Quoted words" match exactly. Old versions are marked.`,
       inputSchema: z.object({
         query: z.string(),
         limit: z.int().min(1).max(100).optional(),
@@ -60,11 +63,11 @@ function serverOver(library: Library): McpServer {
   server.registerTool(
     "get_document",
     {
-      description: "Read a whole document, given a search result's ref.",
+      description: "Read a whole document, given its ref, file name or title.",
       inputSchema: z.object({ ref: z.string(), offset: z.int().min(0).optional() }),
       annotations: INTERNAL_READ,
     },
-    async ({ ref, offset }) => resultFor(ref, await library.read(ref, offset)),
+    async ({ ref, offset }) => byRefOrName(library, ref, (ref) => library.read(ref, offset)),
   );
 
   server.registerTool(
@@ -81,7 +84,24 @@ function serverOver(library: Library): McpServer {
     },
     async ({ ref = "", ...wanted }) => {
       if (wanted.since && !isWithin(wanted.since, wanted)) return errorResult('"since" is after "until".');
-      return resultFor(ref, await library.history(ref, wanted));
+      return byRefOrName(library, ref, (ref) => library.history(ref, wanted));
+    },
+  );
+
+  server.registerTool(
+    "list_documents",
+    {
+      description: "List the documents.",
+      inputSchema: z.object({ folder: z.string().optional(), offset: z.int().min(0).optional() }),
+      annotations: INTERNAL_READ,
+    },
+    async ({ folder, offset = 0 }) => {
+      const { documents, total } = await library.documents(folder, offset, DOCUMENTS_PER_PAGE);
+      if (folder && !total) return errorResult(`No document is in a folder "${folder}". Leave it out to list all.`);
+      const nextOffset = offset + documents.length < total ? offset + documents.length : undefined;
+      const summary = `${documents.length} of ${count(total, "document")}.${nextOffset ? ` Offset ${nextOffset} lists more.` : ""}`;
+      const text = [...documents.map(lineFor), summary].join("\n");
+      return { content: [{ type: "text", text }], structuredContent: { documents, total, nextOffset } };
     },
   );
 
@@ -98,8 +118,21 @@ function serverOver(library: Library): McpServer {
   return server;
 }
 
-function resultFor(ref: string, findings: Findings | undefined) {
-  return findings
-    ? findingsResult(findings)
-    : errorResult(`No indexed document has the ref "${ref}". Use one that semantic_search gave.`);
+async function byRefOrName(library: Library, ref: string, read: (ref: string) => Promise<Findings | undefined>) {
+  const byRef = await read(ref);
+  if (byRef) return findingsResult(byRef);
+  const { documents, total } = await library.called(ref, MOST_CANDIDATES);
+  if (total > 1) {
+    return errorResult(
+      [`${total} documents are called "${ref}". Give the ref of one:`, ...documents.map(lineFor)].join("\n"),
+    );
+  }
+  const byName = documents[0] && (await read(documents[0].ref));
+  return byName
+    ? findingsResult(byName)
+    : errorResult(`No indexed document has the ref or name "${ref}". Use one from semantic_search or list_documents.`);
+}
+
+function lineFor({ ref, title, date, status }: Listed): string {
+  return `${title} (${[ref, date, status].filter(Boolean).join(", ")})`;
 }
