@@ -255,3 +255,19 @@ it("dates a passage by the commit of its text, unless that date could mislead", 
   git("clone", "-q", "--depth=1", `file://${root}`, clone);
   expect(await dates(join(clone, "docs"))).toEqual({ "own.md": "2020-01-01" });
 });
+
+it("compares a document with those that it supersedes, by id or by path", async () => {
+  const version = (fields, days) => `---\n${fields.join("\n")}\n---\n${policy(days)}`;
+  const docs = scratch({
+    "first.md": version(["date: 2023-01-01"], 90),
+    "second.md": version(["id: POL-2", "date: 2024-01-01", "supersedes: first.md"], 60),
+    "third.md": version(["id: POL-3", "date: 2025-01-01", "supersedes: POL-2"], 30),
+    "draft.md": version(["date: 2025-06-01", "supersedes: POL-3", "status: draft"], 7),
+  });
+  const { changes } = await server(docs);
+  expect(await changes({ ref: join(docs, "third.md") })).toEqual([
+    "2025-01-01 third.md Was: Refunds are given within 60 days of delivery.",
+    "2024-01-01 third.md Was: Refunds are given within 90 days of delivery.",
+  ]);
+  expect(await changes({ until: "2024" })).toHaveLength(1);
+});

@@ -18,6 +18,7 @@ import {
 } from "./changes.ts";
 import { committedChanges, MOST_VERSIONS } from "./committed.ts";
 import { Repository } from "./git.ts";
+import { successions } from "./successions.ts";
 
 export type Place = Scope & { folder: Folder };
 
@@ -52,7 +53,7 @@ export async function historyOf(places: Place[], wanted: Wanted): Promise<Findin
   return { passages: given, gaps: found.flatMap(({ gaps }) => gaps), notices: [...new Set(notices)] };
 }
 
-/** From git for the files that it has, and otherwise from earlier indexing. */
+/** From git for the files that it has, and otherwise from earlier indexing; and from superseded documents. */
 async function changesAt({ folder, ...scope }: Place, wanted: Wanted) {
   const path = folder.pathOf(scope.key);
   const gaps: string[] = [];
@@ -64,6 +65,8 @@ async function changesAt({ folder, ...scope }: Place, wanted: Wanted) {
     }));
   const { changes = [], unread = [], reach, tracked = new Set<string>() } = committed ?? {};
   const seen = await seenChanges(folder, (key) => isInScope(key, scope) && !tracked.has(key));
+  const isTimely = (date: string) => isWithin(date, wanted);
+  const superseding = await successions(folder, (key) => isInScope(key, scope), isTimely);
   for (const key of new Set(unread))
     gaps.push(
       `${count(unread.filter((other) => other === key).length, "old version")} of ${folder.pathOf(key)} could not be read.`,
@@ -72,7 +75,7 @@ async function changesAt({ folder, ...scope }: Place, wanted: Wanted) {
   const known = [...(await folder.index.stamps()).keys(), ...tracked, ...seen.map(({ key }) => key)];
   return {
     exists: !scope.key || changes.length > 0 || known.some((key) => isInScope(key, scope)),
-    changes: [...changes, ...seen.filter(({ date }) => isWithin(date, wanted))].map((change) => ({
+    changes: [...changes, ...seen.filter(({ date }) => isTimely(date)), ...superseding].map((change) => ({
       ...change,
       folder,
     })),
