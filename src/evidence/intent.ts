@@ -1,6 +1,7 @@
 // What kind of answer a question wants. It steers what is read and how the answer is laid out.
 import type { EmbedQuestion } from "../encoders/meaning.ts";
 import { words } from "../text/words.ts";
+import { logitsOf, type Models } from "./classifier.ts";
 import { type Period, periodIn } from "./period.ts";
 
 export type Intent = {
@@ -20,16 +21,10 @@ export type Intent = {
 export const KINDS = ["change", "past", "people", "more", "social"] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** A logistic model for each of `KINDS`: a feature's name gives its weight in each. `bench/intent.ts` fits them. */
-export type Weights = Record<string, number[]>;
-export type Models = Record<"byMeaning" | "byWords", Weights>;
-
 /** To take a question for "thanks" or "go on" would lose its answer, so those need more certainty. */
 const LEAST_LOGIT: Record<Kind, number> = { change: 0, past: 0, people: 0, more: 1, social: 1 };
 const CLAUSE_END = /(?<=[?!.;])\s+(?=\P{N})|,?\s(?:and|but)\s(?=(?:who\w*|what|when|why|how|did|was|has)\b)/iu;
 const MOST_CLAUSES = 4;
-/** How much a vector counts beside a word. */
-const VECTOR_LENGTH = 4;
 
 /** Goes by the question's words alone where `embed` gives no vector. */
 export async function intentOf(question: string, embed?: EmbedQuestion, today = new Date()): Promise<Intent> {
@@ -43,12 +38,8 @@ export async function kindsOf(question: string, models: Models, embed?: EmbedQue
   const all = question.split(CLAUSE_END).filter((clause) => words(clause).length > 0);
   const clauses = await Promise.all(
     all.slice(-MOST_CLAUSES).map(async (clause) => {
-      const vector = await embed?.(clause);
-      const weights = vector ? models.byMeaning : models.byWords;
-      const features = featuresOf(clause, vector, (word) => Object.hasOwn(weights, word));
-      const logit = (at: number) =>
-        features.reduce((sum, [name, value]) => sum + value * (weights[name]?.[at] ?? 0), 0);
-      return KINDS.filter((kind, at) => logit(at) > LEAST_LOGIT[kind]);
+      const logits = await logitsOf(clause, models, embed);
+      return KINDS.filter((kind, at) => (logits[at] ?? 0) > LEAST_LOGIT[kind]);
     }),
   );
   const some = (kind: Kind) => clauses.some((kinds) => kinds.includes(kind));
@@ -61,18 +52,4 @@ export async function kindsOf(question: string, models: Models, embed?: EmbedQue
     more: some("more") && only("more", "social"),
     social: some("social") && !some("more") && only("social"),
   };
-}
-
-/**
- * A clause's vector, its words and its pairs of words. A vector says little of tense, which is all that parts "Who approved it?"
- * from "Who approves it?". The models know no word for a topic: each of those is "_".
- */
-export function featuresOf(clause: string, vector: Float32Array | undefined, isKnown: (word: string) => boolean) {
-  const known = words(clause).map((word) => (isKnown(word) ? word : "_"));
-  const pairs = [...known, "$"].map((word, at) => `${known[at - 1] ?? "^"} ${word}`);
-  const length = Math.hypot(...(vector ?? []));
-  return [
-    ...[...new Set(["^", ...known, ...pairs])].map((name) => [name, 1] as const),
-    ...[...(vector ?? [])].map((value, at) => [`#${at}`, (value / length) * VECTOR_LENGTH] as const),
-  ];
 }
