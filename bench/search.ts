@@ -39,10 +39,13 @@ for (let file = 0; file < Number(files); file++) {
   writeFileSync(join(folder, `${file}.md`), sections.join("\n"));
 }
 
+const embed = async (texts: string[]) => texts.map(vector);
 const synthetic: Partial<Embedder> = {
-  bulk: async () => undefined,
+  multilingual: undefined,
+  isDownloaded: () => true,
   prepare: async () => {},
-  embed: async (all) => all.map(vector),
+  embed,
+  embedPassages: embed,
 };
 const index = openIndex({ home, database, embedder: Object.assign(openEmbedder({}) as Embedder, synthetic) });
 const collection = index.collection(folder);

@@ -3,8 +3,8 @@
 import { appendFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Embedder, openEmbedder } from "../../src/encoders/embedder.ts";
-import { openIndex } from "../../src/search/index.ts";
+import { bytesOf, type Embedder, openEmbedder } from "../../src/encoders/embedder.ts";
+import { type Index, openIndex } from "../../src/search/index.ts";
 import { sync } from "../../src/search/sync.ts";
 import { POSTGRES, startPostgres } from "../../src/testing/postgres.ts";
 import { splitText } from "../../src/text/split.ts";
@@ -29,9 +29,9 @@ export default async function retrieval(data: string): Promise<void> {
 async function measure(label: string, abstracts: Abstract[], queries: Query[], database?: string): Promise<void> {
   const home = mkdtempSync(join(tmpdir(), "warrant-eval-"));
   const embedder = openEmbedder({}) as Embedder;
-  const index = openIndex({ home, database, embedder });
-  const collection = index.collection("scifact");
-  const report = async (mode: string) => {
+  const [keywords, hybrid] = [openIndex({ home, database }), openIndex({ home, database, embedder })];
+  const report = async (mode: string, index: Index) => {
+    const collection = index.collection("scifact");
     const figures = [];
     for (const split of ["train", "test"]) {
       const gains = [];
@@ -49,17 +49,18 @@ async function measure(label: string, abstracts: Abstract[], queries: Query[], d
       stamp: "1",
       read: () => ({ passages: splitText(text).map((piece) => ({ title, text: piece.text })) }),
     }));
-    await sync(collection, sources);
-    await report("keywords");
+    await sync(hybrid.collection("scifact"), sources);
+    await report("keywords", keywords);
     const made = remember(embedder);
     const started = performance.now();
-    const { problem } = await index.embed();
+    const { problem } = await hybrid.embed();
     if (problem) throw new Error(problem);
     const rate = (made.count / (performance.now() - started)) * 1000;
     if (made.count) console.log(`Embedded ${made.count} passages, ${rate.toFixed(1)} a second.`);
-    await report("hybrid");
+    await report("hybrid", hybrid);
   } finally {
-    await index.close();
+    await keywords.close();
+    await hybrid.close();
     await embedder.close();
     rmSync(home, { recursive: true });
   }
@@ -67,13 +68,13 @@ async function measure(label: string, abstracts: Abstract[], queries: Query[], d
 
 /** Has each text embedded only once for both databases. */
 function remember(embedder: Embedder): { count: number } {
-  const { embed } = embedder;
+  const { embedPassages } = embedder;
   const made = { count: 0 };
-  embedder.embed = async (texts) => {
-    for (const text of texts.filter((each) => !known.has(each))) {
-      const [vector = []] = await embed([text]);
-      known.set(text, Buffer.from(Float32Array.from(vector).buffer).toString("base64"));
-      if (CACHE) appendFileSync(CACHE, `${JSON.stringify([text, known.get(text)])}\n`);
+  embedder.embedPassages = async (texts, ...rest) => {
+    const fresh = texts.filter((text) => !known.has(text));
+    for (const [at, vector] of (await embedPassages(fresh, ...rest)).entries()) {
+      known.set(fresh[at], bytesOf(vector).toString("base64"));
+      if (CACHE) appendFileSync(CACHE, `${JSON.stringify([fresh[at], known.get(fresh[at])])}\n`);
       made.count++;
     }
     return texts.map((text) => new Float32Array(Uint8Array.from(Buffer.from(known.get(text) ?? "", "base64")).buffer));

@@ -16,6 +16,7 @@ const CLASSIFIER = { settings: ["config.json", ...TOKENIZER], weights: ["model.s
 /** A model needs all of its `settings`, and one of its `weights`. Quantised ones are a quarter of the size, and quicker. */
 const FILES = {
   embed: { settings: TOKENIZER, weights: ["onnx/model_quantized.onnx", "onnx/model.onnx"] },
+  embedMultilingual: CLASSIFIER,
   rank: CLASSIFIER,
   read: CLASSIFIER,
   entail: CLASSIFIER,

@@ -2,7 +2,7 @@ import { isAbsolute, resolve } from "node:path";
 import { UsageError } from "../base/errors.ts";
 import type { OnProgress } from "./download.ts";
 import { LocalModel } from "./local.ts";
-import { EMBEDDING_MODEL } from "./models.ts";
+import { EMBEDDING_MODEL, MULTILINGUAL_EMBEDDING_MODEL } from "./models.ts";
 
 export type EmbeddingOptions = {
   /** A name on Hugging Face, or a folder (absolute, or starting with a dot). With `url`, the endpoint's name for it. */
@@ -12,25 +12,26 @@ export type EmbeddingOptions = {
   apiKey?: string;
 };
 
-export type Embed = (texts: string[], signal?: AbortSignal) => Promise<Float32Array[]>;
-
 type Backend = {
+  /** True of an endpoint, which needs nothing. */
+  isDownloaded(): boolean;
   /** Downloads the model unless it is cached. No other method downloads. */
   prepare(onProgress: OnProgress, signal?: AbortSignal): Promise<void>;
   /** A vector for each text. Rejects if the model is not downloaded, or fails. */
-  embed: Embed;
-  /** For a long job: the same vectors, without keeping `embed` waiting. `end` frees what the job took. */
-  bulk?: { embed: Embed; end(): void };
+  embed(texts: string[], signal?: AbortSignal): Promise<Float32Array[]>;
+  /** Vectors for the index. A long job goes `inBulk`, which gives the same vectors and never keeps `embed` waiting. */
+  embedPassages(texts: string[], signal: AbortSignal, inBulk: boolean): Promise<Float32Array[]>;
+  /** Frees what a long job took. */
+  endBulk(): void;
   close(): Promise<void>;
 };
 
-export type Embedder = Omit<Backend, "bulk"> & {
-  bulk(): Promise<Backend["bulk"]>;
+export type Embedder = Backend & {
+  /** The model for documents that are not in English, unless the user chose one. It is closed with this. */
+  multilingual?: Embedder;
   /** Identifies the model. Vectors from different models cannot be compared. */
   model: string;
   isLocal: boolean;
-  /** True of an endpoint, which needs nothing. */
-  isDownloaded(): boolean;
   /** Why the endpoint last refused a request, which may yet be retried. Its next reply clears it. */
   problem?: string;
   notice?: string;
@@ -56,44 +57,55 @@ export function openEmbedder(options?: false | EmbeddingOptions): Embedder | und
   if (url && !/^https?:$/.test(URL.parse(url)?.protocol ?? "")) {
     throw new UsageError('The embeddings "url" must start with http:// or https://.');
   }
-  const local = isAbsolute(name) || name.startsWith(".") ? resolve(name) : name;
-  const model = new LocalModel("embed", local);
-  let backend: Promise<Backend> | undefined;
+  if (url) return endpointEmbedder(url, name, apiKey);
+  if (options?.model) return localEmbedder(isAbsolute(name) || name.startsWith(".") ? resolve(name) : name);
+  const [english, multilingual] = [localEmbedder(name), localEmbedder(MULTILINGUAL_EMBEDDING_MODEL)];
+  return { ...english, multilingual, close: () => multilingual.close().then(english.close) };
+}
+
+function localEmbedder(name: string): Embedder {
+  const model = new LocalModel(name === MULTILINGUAL_EMBEDDING_MODEL ? "embedMultilingual" : "embed", name);
+  const singly = (texts: string[]) => texts.map((text) => [text]);
+  const embed: Backend["embed"] = (texts, signal) => model.encode(singly(texts), signal);
+  return {
+    model: name,
+    isLocal: true,
+    isDownloaded: () => model.isDownloaded(),
+    prepare: (onProgress, signal) => model.prepare(onProgress, signal),
+    embed,
+    embedPassages: (texts, signal, inBulk) =>
+      model[inBulk ? "encodeInBulk" : "encode"](singly(texts), signal, { condensed: name === EMBEDDING_MODEL }),
+    endBulk: () => model.endBulk(),
+    baseline: name === EMBEDDING_MODEL ? async () => 0 : baselineOf(embed),
+    close: () => model.close(),
+  };
+}
+
+function endpointEmbedder(url: string, name: string, apiKey?: string): Embedder {
   const onProblem = (problem?: string) => {
     embedder.problem = problem;
   };
-  const load = () => {
-    backend ??= url
-      ? import("./endpoint.ts").then(({ endpointModel }) => endpointModel(url, name, apiKey, onProblem))
-      : Promise.resolve(localBackend(model));
-    return backend;
-  };
-  const embed: Embed = async (texts, signal) => (await load()).embed(texts, signal);
-  let baseline = name === EMBEDDING_MODEL ? 0 : undefined;
-
+  const embed: Backend["embed"] = async (texts, signal) =>
+    (await import("./endpoint.ts")).endpointModel(url, name, apiKey, onProblem)(texts, signal);
   const embedder: Embedder = {
-    model: url ? `${name} at ${new URL(url).host}` : local,
-    isLocal: !url,
-    isDownloaded: () => !!url || model.isDownloaded(),
+    model: `${name} at ${new URL(url).host}`,
+    isLocal: false,
+    isDownloaded: () => true,
+    async prepare() {},
     embed,
-    bulk: async () => (await load()).bulk,
-    prepare: async (onProgress, signal) => (await load()).prepare(onProgress, signal),
-    async baseline(signal) {
-      baseline ??= meanSimilarity(await embed(UNRELATED, signal));
-      return baseline;
-    },
-    close: async () => (await backend)?.close(),
+    embedPassages: embed,
+    endBulk() {},
+    baseline: baselineOf(embed),
+    async close() {},
   };
   return embedder;
 }
 
-function localBackend(model: LocalModel<"embed">): Backend {
-  const singly = (texts: string[]) => texts.map((text) => [text]);
-  return {
-    prepare: (onProgress, signal) => model.prepare(onProgress, signal),
-    embed: (texts, signal) => model.encode(singly(texts), signal),
-    bulk: { embed: (texts, signal) => model.encodeInBulk(singly(texts), signal), end: () => model.endBulk() },
-    close: () => model.close(),
+function baselineOf(embed: Backend["embed"]): Embedder["baseline"] {
+  let baseline: number | undefined;
+  return async (signal) => {
+    baseline ??= meanSimilarity(await embed(UNRELATED, signal));
+    return baseline;
   };
 }
 

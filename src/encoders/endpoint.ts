@@ -55,14 +55,10 @@ export function endpointModel(
     return data.sort((a, b) => a.index - b.index).map(({ embedding }) => Float32Array.from(embedding));
   }
 
-  return {
-    async prepare() {},
-    embed: (texts: string[], signal?: AbortSignal) =>
-      request(texts, signal).catch((error) => {
-        throw signal?.aborted ? error : new Error(report(error));
-      }),
-    async close() {},
-  };
+  return (texts: string[], signal?: AbortSignal) =>
+    request(texts, signal).catch((error) => {
+      throw signal?.aborted ? error : new Error(report(error));
+    });
 }
 
 /** Eight exponential back-offs outlast a per-minute rate limit. OpenAI also answers 429 when credit has run out. */

@@ -5,15 +5,22 @@ import { Helper } from "../base/helper.ts";
 import { download, folderOf, type OnProgress, weightsIn } from "./download.ts";
 import type { Request } from "./model-process.ts";
 import type { Job } from "./models.ts";
+import type { Reading } from "./process/embedding.ts";
 
 /** A logit for each of a model's labels. */
 type Logits = Record<string, number>;
-export type Outputs = { embed: Float32Array; rank: number; read: number[]; entail: Logits };
+export type Outputs = {
+  embed: Float32Array;
+  embedMultilingual: Float32Array;
+  rank: number;
+  read: number[];
+  entail: Logits;
+};
 
 /** An entailment model takes most of a gigabyte, and only ending the process gives all of that back. */
 const IDLE_MS = 120_000;
 
-/** Each takes over 100 MB. */
+/** Each holds a copy of its model. */
 const MOST_BULK_PROCESSES = 4;
 
 const helper = new Helper<Request | "runtime", unknown>("encoders/model-process");
@@ -50,8 +57,8 @@ export class LocalModel<Task extends Job> {
   }
 
   /** Each input is one text, or a pair. They go one at a time, so that padding changes no output and callers take turns. */
-  async encode(inputs: string[][], signal?: AbortSignal): Promise<Outputs[Task][]> {
-    const model = this.files();
+  async encode(inputs: string[][], signal?: AbortSignal, reading?: Reading): Promise<Outputs[Task][]> {
+    const model = { ...this.files(), ...reading };
     users.add(this);
     const outputs: unknown[] = [];
     for (const texts of inputs) outputs.push(await this.explaining(this.ask({ ...model, texts }, signal), signal));
@@ -59,9 +66,9 @@ export class LocalModel<Task extends Job> {
   }
 
   /** The same outputs as `encode`, from processes of their own, so that no question waits behind them. */
-  async encodeInBulk(inputs: string[][], signal?: AbortSignal): Promise<Outputs[Task][]> {
+  async encodeInBulk(inputs: string[][], signal?: AbortSignal, reading?: Reading): Promise<Outputs[Task][]> {
     signal?.throwIfAborted();
-    const model = this.files();
+    const model = { ...this.files(), ...reading };
     const idlest = () => this.bulk.reduce((best, each) => (each.backlog < best.backlog ? each : best));
     const outputs = Promise.all(inputs.map((texts) => idlest().ask({ ...model, texts })));
     return (await this.explaining(outputs, signal)) as Outputs[Task][];

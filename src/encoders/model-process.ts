@@ -2,14 +2,20 @@
 import { answerParent } from "../base/helper.ts";
 import type { Job } from "./models.ts";
 import { loadEntailer, loadRanker, loadReader } from "./process/classifier.ts";
-import { loadEmbedder } from "./process/embedding.ts";
+import { loadEmbedder, loadMultilingualEmbedder, type Reading } from "./process/embedding.ts";
 import { type ModelFiles, native } from "./process/runtime.ts";
 
-export type Request = ModelFiles & { job: Job; texts: string[] };
+export type Request = ModelFiles & Reading & { job: Job; texts: string[] };
 
-type Encoder = (texts: string[]) => Promise<unknown>;
+type Encoder = (texts: string[], reading: Reading) => Promise<unknown>;
 
-const LOADERS = { embed: loadEmbedder, rank: loadRanker, read: loadReader, entail: loadEntailer };
+const LOADERS = {
+  embed: loadEmbedder,
+  embedMultilingual: loadMultilingualEmbedder,
+  rank: loadRanker,
+  read: loadReader,
+  entail: loadEntailer,
+};
 const loaded = new Map<string, Encoder>();
 
 answerParent(async (request: Request | "runtime") => {
@@ -17,5 +23,5 @@ answerParent(async (request: Request | "runtime") => {
   const key = `${request.job} ${request.weights}`;
   const encoder = loaded.get(key) ?? (await LOADERS[request.job](request));
   loaded.set(key, encoder);
-  return encoder(request.texts);
+  return encoder(request.texts, request);
 });

@@ -1,4 +1,5 @@
 export const EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2";
+export const MULTILINGUAL_EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 export const RANKING_MODELS = {
   english: "cross-encoder/ms-marco-MiniLM-L6-v2",
   multilingual: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
@@ -9,7 +10,7 @@ export const ENTAILMENT_MODELS = {
   multilingual: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 };
 
-export type Job = "embed" | "rank" | "read" | "entail";
+export type Job = "embed" | "embedMultilingual" | "rank" | "read" | "entail";
 
 /** The revision of each default model, and the SHA-256 of each of its files. */
 export const PINS: Record<string, { revision: string; sha256: Record<string, string> }> = {
@@ -19,6 +20,15 @@ export const PINS: Record<string, { revision: string; sha256: Record<string, str
       "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
       "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
       "tokenizer_config.json": "9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3",
+    },
+  },
+  [MULTILINGUAL_EMBEDDING_MODEL]: {
+    revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    sha256: {
+      "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+      "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+      "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+      "tokenizer_config.json": "5036ea374ffedd706e3bef33e2e0d6953cb868ef8a490e76e32ba0faa37a6b9b",
     },
   },
   [RANKING_MODELS.multilingual]: {

@@ -47,6 +47,8 @@ export type Vectors = {
   countMissing(model: string): Promise<number>;
   /** Passages without a vector, in id order, starting after the id `after`. */
   missing(model: string, after: number, limit: number): Promise<{ id: number; digest: string; json: string }[]>;
+  /** Passages in the order of their digests, so that the same texts give the same sample. */
+  sample(count: number): Promise<Indexable[]>;
   /** Skips any digest whose passages were deleted meanwhile. */
   put(model: string, byDigest: Map<string, Float32Array>): Promise<void>;
 };

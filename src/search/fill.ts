@@ -2,7 +2,7 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { reasonOf } from "../base/errors.ts";
 import { until } from "../base/wait.ts";
 import type { OnProgress } from "../encoders/download.ts";
-import { BATCH_SIZE, type Embed, type Embedder } from "../encoders/embedder.ts";
+import { BATCH_SIZE, type Embedder } from "../encoders/embedder.ts";
 import type { Vectors } from "./collection.ts";
 import { embeddedText } from "./rows.ts";
 
@@ -30,7 +30,6 @@ export async function fill(
   const { model } = embedder;
   let total = 0;
   let done = 0;
-  let bulk: Awaited<ReturnType<Embedder["bulk"]>>;
   const report = () => onProgress({ label: EMBEDDING, done: Math.min(done, total), total });
 
   async function* unembedded() {
@@ -44,10 +43,10 @@ export async function fill(
     }
   }
 
-  async function work(batches: ReturnType<typeof unembedded>, embed: Embed): Promise<void> {
+  async function work(batches: ReturnType<typeof unembedded>, inBulk: boolean): Promise<void> {
     for await (const { store, rows } of batches) {
       const texts = new Map(rows.map(({ digest, json }) => [digest, embeddedText(JSON.parse(json))]));
-      const made = await until(signal, embed([...texts.values()], signal));
+      const made = await until(signal, embedder.embedPassages([...texts.values()], signal, inBulk));
       if (!made) return;
       await store.put(model, new Map([...texts.keys()].map((digest, at) => [digest, made[at] as Float32Array])));
       done += rows.length;
@@ -61,11 +60,10 @@ export async function fill(
     if (total || (await hasVectors(stores, embedder))) await embedder.prepare(onProgress, signal);
     if (total) report();
     while (done < total && !signal.aborted) {
-      if (total - done > BATCH_SIZE) bulk ??= await embedder.bulk();
+      const inBulk = embedder.isLocal && total - done > BATCH_SIZE;
       const batches = unembedded();
       // With two batches under way, the model works on one while the other is saved.
-      const embeds = bulk ? [bulk.embed, bulk.embed] : [embedder.embed];
-      await Promise.all(embeds.map((embed) => work(batches, embed)));
+      await Promise.all(Array.from({ length: inBulk ? 2 : 1 }, () => work(batches, inBulk)));
       const missing = await countMissing(stores, embedder);
       total = Math.max(total, missing);
       done = total - missing;
@@ -75,6 +73,6 @@ export async function fill(
   } catch (error) {
     return { missing: Math.max(total - done, 0), ...(!signal.aborted && { problem: reasonOf(error) }) };
   } finally {
-    bulk?.end();
+    embedder.endBulk();
   }
 }

@@ -3,6 +3,7 @@ import type { OnProgress } from "../encoders/download.ts";
 import { aboveBaseline, type Embedder } from "../encoders/embedder.ts";
 import type { Collection, Indexable, Vectors } from "./collection.ts";
 import type { Filled } from "./fill.ts";
+import { isMultilingual } from "./language.ts";
 import { Meaning } from "./meaning.ts";
 import { openPostgresIndex } from "./postgres.ts";
 import { type Hit, type SearchOptions, search } from "./search.ts";
@@ -50,7 +51,10 @@ export function openIndex({ home, database, embedder }: IndexOptions): Index {
   const opened: Pick<Collection<Indexable>, "close">[] = [];
   const stores: Vectors[] = [];
   const closing = new AbortController();
-  const meaning = embedder && new Meaning(embedder, stores, closing.signal);
+  const [usual, multilingual] = [embedder, embedder?.multilingual].map(
+    (each) => each && new Meaning(each, stores, closing.signal),
+  );
+  const meaning = async () => (multilingual && (await isMultilingual(stores)) ? multilingual : usual);
 
   return {
     embedder,
@@ -63,14 +67,14 @@ export function openIndex({ home, database, embedder }: IndexOptions): Index {
     async search(collections, typed, options) {
       const query = await corrected(collections, typed, options.onNotice);
       const searched = collections.map(({ vectors }) => vectors);
-      const { embedding, notice } = (query.trim() && (await meaning?.of(query, searched))) || {};
+      const { embedding, notice } = (query.trim() && (await (await meaning())?.of(query, searched))) || {};
       if (notice) options.onNotice?.(notice);
       return search(collections, query, options, embedding);
     },
-    embed: async (onProgress = () => {}, signal) => meaning?.fill(onProgress, signal) ?? { missing: 0 },
-    catchUp: async (onProgress, signal) => meaning?.catchUp(onProgress, signal),
+    embed: async (onProgress = () => {}, signal) => (await meaning())?.fill(onProgress, signal) ?? { missing: 0 },
+    catchUp: async (onProgress, signal) => (await meaning())?.catchUp(onProgress, signal),
     async similarity(query, sentences, signal) {
-      if (!embedder?.isLocal || meaning?.last?.missing !== 0) return undefined;
+      if (!embedder?.isLocal || usual?.last?.missing !== 0) return undefined;
       const stop = AbortSignal.any([closing.signal, signal]);
       const scoring = Promise.all([similarities(embedder, query, sentences, stop), embedder.baseline(stop)]);
       const [cosines, baseline = 0] = (await until(stop, scoring).catch(() => undefined)) ?? [];
@@ -78,7 +82,7 @@ export function openIndex({ home, database, embedder }: IndexOptions): Index {
     },
     async close() {
       closing.abort();
-      await meaning?.idle();
+      await Promise.all([usual?.idle(), multilingual?.idle()]);
       for (const collection of opened) await collection.close();
       await postgres?.close();
     },

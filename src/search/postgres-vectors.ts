@@ -48,6 +48,10 @@ export function postgresVectors(db: Postgres, id: string) {
         const sql = `SELECT id::float, digest, json ${MISSING} AND id > $3 ORDER BY passages.id LIMIT $4`;
         return query(sql, id, model, after, limit);
       }),
+    async sample(count) {
+      const sql = "SELECT json FROM warrant_index.passages WHERE collection = $1 ORDER BY digest LIMIT $2";
+      return (await db.query<{ json: string }>(sql, id, count)).map(({ json }) => JSON.parse(json));
+    },
     async put(model, byDigest) {
       const [first] = byDigest.values();
       if (first && first.length <= MOST_INDEXED_DIMENSIONS && !indexed.has(model)) {

@@ -54,6 +54,10 @@ export function sqliteVectors({ run, all, write }: Sql) {
     },
     missing: async (model, after, limit) =>
       all(`SELECT id, digest, json ${MISSING} AND id > ?2 ORDER BY id LIMIT ?3`, model, after, limit),
+    async sample(count) {
+      const sql = "SELECT json FROM passages WHERE digest IS NOT NULL ORDER BY digest LIMIT ?";
+      return all<{ json: string }>(sql, count).map(({ json }) => JSON.parse(json));
+    },
     async put(model, byDigest) {
       const insert = `INSERT OR IGNORE INTO vectors SELECT NULL, ?1, ?2, ?3, vector8(?4)
         WHERE EXISTS (SELECT 1 FROM passages WHERE digest = ?1)`;

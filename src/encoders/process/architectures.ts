@@ -94,20 +94,27 @@ function quantisedDense(graph: Graph, name: string, states: string): string {
   return graph.op("com.microsoft.DynamicQuantizeMatMul", [states, ...operands]);
 }
 
+/** Each token's final state, through the layers that BERT and RoBERTa share. `prefix` starts each weight's name. */
+export function tokenStates(graph: Graph, config: ModelConfig, variant: Variant, prefix = ""): string {
+  const { add, dense, norm, rows, columns, lookUp, attend } = layersOf(graph, config, variant);
+  const embeddings = ["word", "position", "token_type"].map((kind) =>
+    lookUp(`${prefix}embeddings.${kind}_embeddings`, graph.input(kind)),
+  );
+  let states = norm(`${prefix}embeddings`, add(...embeddings));
+  for (let at = 0; at < config.num_hidden_layers; at++) {
+    const layer = `${prefix}encoder.layer.${at}`;
+    const project = (role: string) => dense(`${layer}.attention.self.${role}`, states);
+    const scores = graph.op("MatMul", [rows(project("query")), columns(project("key"))]);
+    states = attend(layer, states, project("value"), [scores]);
+  }
+  return states;
+}
+
 /** BERT's and RoBERTa's layers are the same. Their names and their classifiers differ. */
 function absolutePositions(prefix: string, pooler: string, classifier: string): Architecture["build"] {
   return (graph, config, variant) => {
-    const { add, dense, norm, rows, columns, lookUp, attend } = layersOf(graph, config, variant);
-    const embeddings = ["word", "position", "token_type"].map((kind) =>
-      lookUp(`${prefix}.embeddings.${kind}_embeddings`, graph.input(kind)),
-    );
-    let states = norm(`${prefix}.embeddings`, add(...embeddings));
-    for (let at = 0; at < config.num_hidden_layers; at++) {
-      const layer = `${prefix}.encoder.layer.${at}`;
-      const project = (role: string) => dense(`${layer}.attention.self.${role}`, states);
-      const scores = graph.op("MatMul", [rows(project("query")), columns(project("key"))]);
-      states = attend(layer, states, project("value"), [scores]);
-    }
+    const { dense } = layersOf(graph, config, variant);
+    const states = tokenStates(graph, config, variant, `${prefix}.`);
     return variant.eachToken
       ? dense("qa_outputs", states)
       : dense(classifier, graph.op("Tanh", [dense(pooler, states)]));

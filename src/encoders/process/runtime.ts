@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { Tokenizer } from "@huggingface/tokenizers";
 import type { InferenceSession } from "onnxruntime-web";
+import { tokenizerOf } from "./tokenizer.ts";
 
 /** Where a model is. `weights` is a file in its `folder`. */
 export type ModelFiles = { folder: string; weights: string };
@@ -25,7 +25,7 @@ runtime.env.wasm.numThreads = THREADS;
 
 export const readJson = (folder: string, file: string) => JSON.parse(readFileSync(join(folder, file), "utf8"));
 export const tokenizerIn = (folder: string) =>
-  new Tokenizer(readJson(folder, "tokenizer.json"), readJson(folder, "tokenizer_config.json"));
+  tokenizerOf(readJson(folder, "tokenizer.json"), readJson(folder, "tokenizer_config.json"));
 export const tensor = (values: number[], shape = [values.length]) => {
   const data = new BigInt64Array(values.length);
   // Ids are small and never negative, so the low halves are enough. Converting each to a BigInt is slow.
