@@ -6,6 +6,7 @@ import { RunState } from "../log/state.ts";
 import { LOCAL } from "../log/store.ts";
 import { checkPlan, planProposer } from "../proposers/plan/plan.ts";
 import { quoteBest } from "../proposers/quote/compose.ts";
+import { researchDeadline } from "../run/budget.ts";
 import { Permissions } from "../run/calls/permissions.ts";
 import { checkRules } from "../run/dead-rules.ts";
 import { type RunHandle, runHandle } from "../run/handle.ts";
@@ -17,9 +18,10 @@ import { checkReachable, eventsOf, questionsFor } from "../run/ruling.ts";
 import type { Person } from "../run/run.ts";
 import { createRun } from "../run/run.ts";
 import { awaitRules } from "../run/servers.ts";
+import type { Progress } from "../sources/built-in.ts";
 import { count } from "../text/phrases.ts";
 import { fingerprintOf } from "./fingerprint.ts";
-import { BRIEF_WAIT_MS, refreshIndex } from "./indexing.ts";
+import { refreshSources } from "./indexing.ts";
 import { openingFor } from "./opening.ts";
 import { policyOf } from "./policy.ts";
 import type { SharedParts } from "./shared.ts";
@@ -105,12 +107,8 @@ export class RunStarter {
     // First, so that the servers start while the rest is opened.
     toolbox.start().catch(() => {});
     const store = parts.store();
-    const { gaps } = await refreshIndex(
-      builtIns,
-      (progress) => emit({ type: "index_progressed", ...progress }),
-      signal,
-      BRIEF_WAIT_MS,
-    );
+    const onProgress = (progress: Progress) => emit({ type: "index_progressed", ...progress });
+    const { gaps } = await refreshSources(builtIns, onProgress, signal);
 
     const policy = policyOf(state.opening?.readOnly ? { ...parts.settings, readOnly: true } : parts.settings);
     const permissions = new Permissions(parts.home);
@@ -129,7 +127,6 @@ export class RunStarter {
       isServed: options.isServed,
       toolSimilarity: parts.toolSimilarity,
       similarity: builtIns.index?.similarity,
-      indexNotice: () => builtIns.index?.embedder?.notice,
       signal,
       emit,
     });
@@ -137,6 +134,9 @@ export class RunStarter {
     await awaitRules(run, first[0]?.type === "run_started" ? first[0].budget : state.budget);
     for (const event of first) await run.record(event);
     for (const gap of gaps) await run.recordGap(gap);
+    // Missing vectors may take half of the time. After that, searches go by words and say so.
+    const halfway = (run.clock.now() + researchDeadline(state.budget)) / 2;
+    if (!state.plan) await run.by(halfway, async (stop) => builtIns.index?.catchUp(onProgress, stop));
     return drive(run, proposer);
   }
 }

@@ -34,7 +34,6 @@ export type Embedder = Backend & {
   isLocal: boolean;
   /** Why the endpoint last refused a request, which may yet be retried. Its next reply clears it. */
   problem?: string;
-  notice?: string;
   /** The cosine of unrelated texts, which is near 0 for some models and 0.7 for others. */
   baseline(signal?: AbortSignal): Promise<number>;
 };

@@ -22,8 +22,7 @@ export async function drive(run: Run, proposer: Proposer): Promise<Result> {
   const ending: Ending = missing
     ? { status: "failed", reason: missing, resumable: true }
     : await loop(run, proposer, mayGuess);
-  for (const notice of [...idleRules(run.policy.rules, run.toolbox.connections), run.indexNotice?.()])
-    if (notice) await run.recordNotice(notice);
+  for (const notice of idleRules(run.policy.rules, run.toolbox.connections)) await run.recordNotice(notice);
   return conclude(run, ending);
 }
 

@@ -47,8 +47,6 @@ export type RunContext = {
   fallback(state: RunState): string;
   toolSimilarity: ToolSimilarity;
   similarity?: Similarity;
-  /** Why search goes by keywords alone, if it does. That can begin in mid-run. */
-  indexNotice?(): string | undefined;
   signal: AbortSignal;
   emit(event: RunEvent): void;
 };
