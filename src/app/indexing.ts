@@ -18,10 +18,11 @@ export type Indexed = {
 
 /** Brings keyword search up to date. */
 export async function refreshSources(
-  { opened }: BuiltIns,
+  { opened, index }: BuiltIns,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<Indexed & { unreadParts: string[] }> {
+  await until(signal, Promise.resolve(index?.warm()));
   const refreshed = await until(signal, Promise.all(opened.map(({ server }) => server.refresh?.(onProgress, signal))));
   const gaps = refreshed?.flatMap((outcome) => outcome?.gaps ?? []) ?? [];
   const unreadParts = refreshed?.flatMap((outcome) => outcome?.unreadParts ?? []) ?? [];

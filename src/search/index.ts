@@ -35,6 +35,8 @@ export type Index = {
   embed(onProgress?: OnProgress, signal?: AbortSignal): Promise<Filled>;
   /** Starts the same work, and waits for as much of it as a question should. An abort ends only the wait. */
   catchUp(onProgress: OnProgress, signal: AbortSignal): Promise<void>;
+  /** Has the model load while the sources are refreshed. */
+  warm(): Promise<void>;
   /**
    * Each sentence's similarity to the query, from 0 to 1. Undefined unless the model is local and all passages are
    * embedded, so that no sentence is sent to an endpoint or waits behind indexing.
@@ -73,6 +75,7 @@ export function openIndex({ home, database, embedder }: IndexOptions): Index {
     },
     embed: async (onProgress = () => {}, signal) => (await meaning())?.fill(onProgress, signal) ?? { missing: 0 },
     catchUp: async (onProgress, signal) => (await meaning())?.catchUp(onProgress, signal),
+    warm: async () => (await meaning())?.warm(),
     async similarity(query, sentences, signal) {
       if (!embedder?.isLocal || usual?.last?.missing !== 0) return undefined;
       const stop = AbortSignal.any([closing.signal, signal]);

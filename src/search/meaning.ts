@@ -105,6 +105,14 @@ export class Meaning {
     }
   }
 
+  /** Begins to load a local model that is at hand, if searches will need it. */
+  async warm(): Promise<void> {
+    const { embedder } = this;
+    if (!embedder.isLocal || !embedder.isDownloaded() || !(await hasVectors(this.stores, embedder))) return;
+    // The search meets any failure again, and reports it.
+    embedder.embed([""], this.closing).catch(() => {});
+  }
+
   /** Resolves when no work is under way. */
   async idle(): Promise<void> {
     await this.pass?.filled;

@@ -1,5 +1,6 @@
 import { architectureOf, type ModelConfig, type Variant } from "./architectures.ts";
 import { Graph } from "./graph.ts";
+import { openPrepared } from "./prepared.ts";
 import { type ModelFiles, openSession, readJson, tensor, tokenizerIn } from "./runtime.ts";
 
 /** What the models were trained on, less the tokens that frame a pair. */
@@ -12,7 +13,8 @@ async function loadPairModel({ folder, weights }: ModelFiles, variant: Variant) 
   const config: ModelConfig = readJson(folder, "config.json");
   const architecture = architectureOf(config);
   const graph = await Graph.over(weights);
-  const session = await openSession(graph.encode(architecture.build(graph, config, variant)), weights);
+  const open = variant.quantised ? openPrepared : openSession;
+  const session = await open(graph.encode(architecture.build(graph, config, variant)), weights);
   const tokenizer = tokenizerIn(folder);
   const [start, separator] = tokenizer.encode("").ids as [number, number];
 

@@ -3,7 +3,8 @@ import type { Tensor } from "onnxruntime-web";
 import { tokenStates } from "./architectures.ts";
 import { condense } from "./condense.ts";
 import { Graph } from "./graph.ts";
-import { type ModelFiles, openSession, readJson, tensor, tokenizerIn } from "./runtime.ts";
+import { openPrepared } from "./prepared.ts";
+import { type ModelFiles, readJson, tensor, tokenizerIn } from "./runtime.ts";
 
 /** `condensed` is for a model with BERT's English vocabulary: the text is then fitted into far fewer tokens. */
 export type Reading = { condensed?: boolean };
@@ -17,7 +18,7 @@ const MULTILINGUAL_TOKENS = 128;
 /** A model that is published in ONNX. */
 export async function loadEmbedder({ folder, weights }: ModelFiles) {
   const tokenizer = tokenizerIn(folder);
-  const session = await openSession(readFileSync(weights));
+  const session = await openPrepared(readFileSync(weights), weights);
   const row = (values: number[]) => tensor(values, [1, values.length]);
 
   return async ([text = ""]: string[], { condensed }: Reading = {}) => {
@@ -39,7 +40,7 @@ export async function loadMultilingualEmbedder({ folder, weights }: ModelFiles) 
   const tokenizer = tokenizerIn(folder);
   const graph = await Graph.over(weights);
   const states = tokenStates(graph, readJson(folder, "config.json"), { eachToken: true, quantised: true });
-  const session = await openSession(graph.encode(states), weights);
+  const session = await openPrepared(graph.encode(states), weights);
 
   return async ([text = ""]: string[]) => {
     const ids = cut(tokenizer.encode(text.slice(0, MULTILINGUAL_TOKENS * 8)).ids, MULTILINGUAL_TOKENS);

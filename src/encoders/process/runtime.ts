@@ -35,13 +35,18 @@ export const tensor = (values: number[], shape = [values.length]) => {
 };
 
 /** `weights` is the file of a graph's external data. The native runtime maps it into memory, and WebAssembly needs its bytes. */
-export function openSession(graph: Uint8Array, weights?: string): Promise<InferenceSession> {
+export function openSession(
+  graph: Uint8Array,
+  weights?: string,
+  options: InferenceSession.SessionOptions = {},
+): Promise<InferenceSession> {
   const session = {
     // Threads that spin as they wait take a third more processor time on a busy machine.
     intra_op: { allow_spinning: "0" },
     ...(native && weights && { model_external_initializers_file_folder_path: dirname(weights) }),
   };
   return runtime.InferenceSession.create(graph, {
+    ...options,
     intraOpNumThreads: THREADS,
     extra: { session },
     ...(!native && weights && { externalData: [{ path: basename(weights), data: readFileSync(weights) }] }),
