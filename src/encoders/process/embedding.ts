@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import type { Tensor } from "onnxruntime-web";
 import { tokenStates } from "./architectures.ts";
 import { condense } from "./condense.ts";
 import { Graph } from "./graph.ts";
 import { openPrepared } from "./prepared.ts";
-import { type ModelFiles, readJson, tensor, tokenizerIn } from "./runtime.ts";
+import { type ModelFiles, openSession, readJson, tensor, tokenizerIn } from "./runtime.ts";
 
 /** `condensed` is for a model with BERT's English vocabulary: the text is then fitted into far fewer tokens. */
 export type Reading = { condensed?: boolean };
@@ -18,7 +17,7 @@ const MULTILINGUAL_TOKENS = 128;
 /** A model that is published in ONNX. */
 export async function loadEmbedder({ folder, weights }: ModelFiles) {
   const tokenizer = tokenizerIn(folder);
-  const session = await openPrepared(readFileSync(weights), weights);
+  const session = await openSession(weights);
   const row = (values: number[]) => tensor(values, [1, values.length]);
 
   return async ([text = ""]: string[], { condensed }: Reading = {}) => {

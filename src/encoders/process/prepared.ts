@@ -7,10 +7,9 @@ import type { InferenceSession } from "onnxruntime-web";
 import { digestOf } from "../../base/digest.ts";
 import { native, openSession } from "./runtime.ts";
 
-/** As `openSession`, with the same outputs. `weights` is the model's file, whether or not the graph has external data. */
+/** As `openSession`, with the same outputs. */
 export async function openPrepared(graph: Uint8Array, weights: string): Promise<InferenceSession> {
-  const external = weights.endsWith(".onnx") ? undefined : weights;
-  if (!native) return openSession(graph, external);
+  if (!native) return openSession(graph, weights);
   const { size, mtimeMs } = statSync(weights);
   const version = digestOf([hash("sha256", graph), size, mtimeMs, native.env.versions, process.arch]).slice(0, 24);
   const folder = join(
@@ -25,7 +24,7 @@ export async function openPrepared(graph: Uint8Array, weights: string): Promise<
     for (const old of readdirSync(folder)) rmSync(join(folder, old), { force: true });
     const partial = join(folder, randomUUID());
     // The level above this one would tie the file to this processor.
-    const session = await openSession(graph, external, {
+    const session = await openSession(graph, weights, {
       graphOptimizationLevel: "extended",
       optimizedModelFilePath: partial,
     });
@@ -34,9 +33,9 @@ export async function openPrepared(graph: Uint8Array, weights: string): Promise<
   }
 
   try {
-    return await openSession(readFileSync(path), external, { graphOptimizationLevel: "disabled" });
+    return await openSession(readFileSync(path), weights, { graphOptimizationLevel: "disabled" });
   } catch {
     // A cache that cannot be written costs only time.
-    return prepare().catch(() => openSession(graph, external, { graphOptimizationLevel: "extended" }));
+    return prepare().catch(() => openSession(graph, weights, { graphOptimizationLevel: "extended" }));
   }
 }

@@ -34,9 +34,12 @@ export const tensor = (values: number[], shape = [values.length]) => {
   return new runtime.Tensor("int64", data, shape);
 };
 
-/** `weights` is the file of a graph's external data. The native runtime maps it into memory, and WebAssembly needs its bytes. */
+/**
+ * `graph` is a model's bytes or its path. `weights` is the file of its external data, which the native runtime maps
+ * into memory, and whose bytes WebAssembly needs.
+ */
 export function openSession(
-  graph: Uint8Array,
+  graph: Uint8Array | string,
   weights?: string,
   options: InferenceSession.SessionOptions = {},
 ): Promise<InferenceSession> {
@@ -45,7 +48,7 @@ export function openSession(
     intra_op: { allow_spinning: "0" },
     ...(native && weights && { model_external_initializers_file_folder_path: dirname(weights) }),
   };
-  return runtime.InferenceSession.create(graph, {
+  return runtime.InferenceSession.create(graph as Uint8Array, {
     ...options,
     intraOpNumThreads: THREADS,
     extra: { session },
