@@ -10,7 +10,7 @@ const HEADER_TOKENS = 12;
 const SEARCH_TOKENS = 1500;
 const WHOLE_TOKENS = 2500;
 /** A hit is not worth its tokens if it scores under this share of the best by words, or this far below it by meaning. */
-const WEAK = { share: 0.33, logits: 20 };
+const WEAK = { share: 0.33, logits: 26 };
 /** The cross-encoder reads the best passages by words, up to this many tokens, however large the result. */
 const SHORTLIST_TOKENS = 8000;
 const LONGEST_QUERY = 400;
