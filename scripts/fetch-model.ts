@@ -6,7 +6,6 @@ import {
   ENTAILMENT_MODELS,
   MULTILINGUAL_EMBEDDING_MODEL,
   RANKING_MODELS,
-  READING_MODEL,
 } from "../src/encoders/models.ts";
 
 for (const [link, model, job] of [
@@ -14,7 +13,6 @@ for (const [link, model, job] of [
   [".cache/multilingual-model", MULTILINGUAL_EMBEDDING_MODEL, "embedMultilingual"],
   [".cache/ranking", RANKING_MODELS.english, "rank"],
   [".cache/multilingual-ranking", RANKING_MODELS.multilingual, "rank"],
-  [".cache/reader", READING_MODEL, "read"],
   [".cache/entailment", ENTAILMENT_MODELS.english, "entail"],
   [".cache/multilingual-entailment", ENTAILMENT_MODELS.multilingual, "entail"],
 ] as const) {

@@ -126,7 +126,6 @@ export class RunStarter {
       person: options,
       isServed: options.isServed,
       toolSimilarity: parts.toolSimilarity,
-      similarity: builtIns.index?.similarity,
       signal,
       emit,
     });

@@ -161,7 +161,6 @@ const Entailment = strict({
 const Ranking = strict({
   model: optionalText.describe("The cross-encoder for English: a name on Hugging Face, or a folder."),
   multilingual: optionalText.describe("The cross-encoder for other languages."),
-  reader: optionalText.describe("The extractive reader, which helps quote to tell whether there is an answer."),
 });
 
 const Budget = strict({

@@ -18,7 +18,6 @@ const FILES = {
   embed: { settings: TOKENIZER, weights: ["onnx/model_quantized.onnx", "onnx/model.onnx"] },
   embedMultilingual: CLASSIFIER,
   rank: CLASSIFIER,
-  read: CLASSIFIER,
   entail: CLASSIFIER,
 };
 const STALL_MS = 30_000;

@@ -87,16 +87,10 @@ export function meaningOrFallBack(ranker: Ranker, user: User): Meaning {
     english: using(ranker.english, "ranking", "Passages were ranked by words alone."),
     multilingual: using(ranker.multilingual, "ranking", "Passages that are not in English were ranked by words alone."),
   };
-  const read = using(
-    ranker.reader,
-    "reading",
-    "Whether the passages answer the question was judged without the reader.",
-  );
   const embed = using(ranker.embedder, "embedding", "The kind of question was told by words alone.");
   return {
     rank: (question, texts, language = languageFor(question, texts)) =>
       rankers[language](texts.map((text) => [question, text])),
-    read: async (question, sentences) => (await read([[question, ...sentences]]))?.[0],
     embedQuestion: async (question) => (await embed([[question]]))?.[0],
   };
 }

@@ -13,7 +13,6 @@ export type Outputs = {
   embed: Float32Array;
   embedMultilingual: Float32Array;
   rank: number;
-  read: number[];
   entail: Logits;
 };
 

@@ -1,4 +1,4 @@
-import { EMBEDDING_MODEL, RANKING_MODELS, READING_MODEL } from "./models.ts";
+import { EMBEDDING_MODEL, RANKING_MODELS } from "./models.ts";
 import { type Language, OnDemand } from "./on-demand.ts";
 
 /**
@@ -7,16 +7,13 @@ import { type Language, OnDemand } from "./on-demand.ts";
  */
 export type Rank = (question: string, texts: string[], language?: Language) => Promise<number[] | undefined>;
 
-/** For each sentence of an English passage, the log-odds that it holds the answer. Undefined as for `Rank`. */
-export type Read = (question: string, sentences: string[]) => Promise<number[] | undefined>;
-
 /** A question's vector from the default English embedding model, whatever the index uses. Undefined as for `Rank`. */
 export type EmbedQuestion = (question: string) => Promise<Float32Array | undefined>;
 
-export type Meaning = { rank: Rank; read: Read; embedQuestion: EmbedQuestion };
+export type Meaning = { rank: Rank; embedQuestion: EmbedQuestion };
 
 /** Each is a name on Hugging Face, or an absolute path. */
-export type RankingOptions = { model?: string; multilingual?: string; reader?: string };
+export type RankingOptions = { model?: string; multilingual?: string };
 
 export type Ranker = ReturnType<typeof openRanker>;
 
@@ -25,7 +22,6 @@ export function openRanker(options: RankingOptions = {}) {
   const models = {
     english: new OnDemand("rank", options.model ?? RANKING_MODELS.english),
     multilingual: new OnDemand("rank", options.multilingual ?? RANKING_MODELS.multilingual),
-    reader: new OnDemand("read", options.reader ?? READING_MODEL),
     embedder: new OnDemand("embed", EMBEDDING_MODEL),
   };
   return {

@@ -1,7 +1,7 @@
 // The helper process that runs the encoders: it receives one text or pair, and replies with a vector or logits.
 import { answerParent } from "../base/helper.ts";
 import type { Job } from "./models.ts";
-import { loadEntailer, loadRanker, loadReader } from "./process/classifier.ts";
+import { loadEntailer, loadRanker } from "./process/classifier.ts";
 import { loadEmbedder, loadMultilingualEmbedder, type Reading } from "./process/embedding.ts";
 import { type ModelFiles, native } from "./process/runtime.ts";
 
@@ -13,7 +13,6 @@ const LOADERS = {
   embed: loadEmbedder,
   embedMultilingual: loadMultilingualEmbedder,
   rank: loadRanker,
-  read: loadReader,
   entail: loadEntailer,
 };
 const loaded = new Map<string, Encoder>();

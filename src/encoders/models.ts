@@ -4,13 +4,12 @@ export const RANKING_MODELS = {
   english: "cross-encoder/ms-marco-MiniLM-L6-v2",
   multilingual: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
 };
-export const READING_MODEL = "deepset/tinyroberta-squad2";
 export const ENTAILMENT_MODELS = {
   english: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
   multilingual: "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
 };
 
-export type Job = "embed" | "embedMultilingual" | "rank" | "read" | "entail";
+export type Job = "embed" | "embedMultilingual" | "rank" | "entail";
 
 /** The revision of each default model, and the SHA-256 of each of its files. */
 export const PINS: Record<string, { revision: string; sha256: Record<string, string> }> = {
@@ -38,15 +37,6 @@ export const PINS: Record<string, { revision: string; sha256: Record<string, str
       "model.safetensors": "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4",
       "tokenizer.json": "62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626",
       "tokenizer_config.json": "e7fbfbfa6347b4e414c1cee50d142e2c2f9a895dad68b068ae83a8b564c3837e",
-    },
-  },
-  [READING_MODEL]: {
-    revision: "12b287c9df677e28b07f0a023850dba68c997dbf",
-    sha256: {
-      "config.json": "7ce4cd7a367750fda5a31ac623632463a07f853fc65b1079c27ff4e8bb52ad67",
-      "model.safetensors": "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
-      "tokenizer.json": "33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd",
-      "tokenizer_config.json": "3b77521115e4231e4f4c7f7786ddc1e14710c90aae66ca2d8c92f5e1b0ca516c",
     },
   },
   [RANKING_MODELS.english]: {

@@ -24,7 +24,7 @@ export class OnDemand<Task extends Job> {
   }
 
   /** Waits for the model's files, and says whether they came. The signal ends only the wait: the download goes on. */
-  async prepare(onProgress: OnProgress, signal = this.#closing.signal): Promise<boolean> {
+  async prepare(onProgress: OnProgress, signal: AbortSignal = this.#closing.signal): Promise<boolean> {
     const local = await this.local();
     if (local.isDownloaded()) return true;
     const tellAll: OnProgress = (progress) => {

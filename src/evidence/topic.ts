@@ -9,9 +9,6 @@ export type Topic = {
   question: string;
   /** In a follow-up, the earlier question. The ranking finds out whether the subject is still the same. */
   earlier?: string;
-  /** Its words that name a subject, as they were typed, for a server that wants every word of a query to match. */
-  keywords: string;
-  terms: string[];
   intent: Intent;
 };
 
@@ -22,8 +19,11 @@ const ASKING = new Set(
   still ever long many much often soon quickly must may might more else`),
 );
 const OF_CHANGE = terms("change new different difference update revise history recently old previous version last");
-const OF_PEOPLE = terms("discuss discussion talk decide propose suggest raise mention argue object agree involve people");
-const REFERS_BACK = /\b(?:it|its|that|this|they|them|their|those|these|he|she|his|her)\b|^\s*(?:and|what about|how about)\b/i;
+const OF_PEOPLE = terms(
+  "discuss discussion talk decide propose suggest raise mention argue object agree involve people",
+);
+const REFERS_BACK =
+  /\b(?:it|its|that|this|they|them|their|those|these|he|she|his|her)\b|^\s*(?:and|what about|how about)\b/i;
 const LONGEST_EARLIER = 300;
 
 export async function topicIn(
@@ -32,14 +32,16 @@ export async function topicIn(
 ): Promise<Topic> {
   const intent = await intentOf(question, embed);
   const earlier = subjectOf(exchanges.map((exchange) => exchange.question));
-  const own = topicOf(question, intent);
-  if (!earlier) return own;
-  const { more, change, past, people } = intent;
-  const isAboutAnswer = (change || past || people) && own.terms.length <= 2 && REFERS_BACK.test(question);
-  if (more) return topicOf(earlier, intent);
-  return isAboutAnswer || namingWords(question, intent).length === 0
-    ? topicOf(`${earlier} ${question}`, intent)
-    : { ...own, earlier };
+  if (!earlier) return { question, intent };
+  if (intent.more) return { question: earlier, intent };
+  const { length } = namingWords(question, intent);
+  const isAboutAnswer = (intent.change || intent.past || intent.people) && length <= 2 && REFERS_BACK.test(question);
+  return length === 0 || isAboutAnswer ? { question: `${earlier} ${question}`, intent } : { question, earlier, intent };
+}
+
+/** A follow-up, after the question before it. */
+export function joined({ question, earlier }: Topic): string {
+  return earlier ? `${earlier} ${question}` : question;
 }
 
 /** The last question, and where that leans on those before it, the last one that stands by itself too. */
@@ -52,13 +54,16 @@ function subjectOf(questions: string[]): string | undefined {
 
 function namingWords(question: string, intent?: Intent): string[] {
   const ofIntent = [...(intent?.change || intent?.past ? OF_CHANGE : []), ...(intent?.people ? OF_PEOPLE : [])];
-  return words(question).filter((word) => !isStopWord(word) && !ASKING.has(stem(word)) && !ofIntent.includes(stem(word)));
+  return words(question).filter(
+    (word) => !isStopWord(word) && !ASKING.has(stem(word)) && !ofIntent.includes(stem(word)),
+  );
 }
 
-function topicOf(question: string, intent: Intent): Topic {
+/** The words that name a question's subject, as they were typed. Many servers want every word of a query to match. */
+export function keywordsOf(question: string, intent: Intent): string {
   const naming = namingWords(question, intent);
   const kept = naming.length > 0 ? naming : words(question).filter((word) => !isStopWord(word));
-  const typed = question.split(/[\s,?!;"“”]+/).filter((part) => words(part).some((word) => kept.includes(word)));
-  const keywords = [...new Set(typed)].join(" ").replace(/\.$/, "") || question;
-  return { question, keywords, terms: [...new Set(kept.map(stem))], intent };
+  // In capitals, a stop word is a name: US, IT.
+  const isKept = (part: string) => /^\p{Lu}{2,4}\.?$/u.test(part) || words(part).some((word) => kept.includes(word));
+  return [...new Set(question.split(/[\s,?!;"“”]+/).filter(isKept))].join(" ").replace(/\.$/, "") || question;
 }

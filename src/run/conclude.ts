@@ -12,6 +12,7 @@ import { gapsOf } from "./gaps.ts";
 import { append } from "./journal.ts";
 import { judgeStage } from "./judge.ts";
 import { queryOf } from "./queries.ts";
+import { rankLedger } from "./ranking.ts";
 import type { Run } from "./run.ts";
 
 /** `reason`: what cut the run short. `resumable`: that may pass, so `resume` can go on from here. */
@@ -25,6 +26,7 @@ export type Ending = (
 };
 
 const NOTHING_CITED = { claims: [], sources: [] };
+const NEAREST = 3;
 
 export async function conclude(run: Run, ending: Ending): Promise<Result> {
   const { state } = run;
@@ -32,12 +34,14 @@ export async function conclude(run: Run, ending: Ending): Promise<Result> {
   const reviewed = "draft" in ending ? await reviewOf(run, ending.draft, stages) : undefined;
   const gaps = [...gapsOf(state), ...(ending.reason ? [ending.reason] : [])];
   const waits = `The run is paused: ${count(state.pending.length, "call")} must be decided by a person.`;
-  const conclusion =
+  const conclusion: Conclusion =
     "status" in ending
       ? { status: ending.status, answer: ending.reason ?? waits, ...NOTHING_CITED }
       : "conclusion" in ending
         ? ending.conclusion(gaps)
         : answered(state, reviewed as Reviewed, gaps);
+  if (conclusion.status === "no_sources" && state.ledger.size > 0)
+    conclusion.nearest = (await rankLedger(run)).passages.slice(0, NEAREST).map(({ source }) => source);
   const result = resultOf(state, conclusion, gaps, run.clock.now());
   if (result.status === "paused") await run.record({ type: "run_paused" });
   else {

@@ -28,7 +28,7 @@ export async function drive(run: Run, proposer: Proposer): Promise<Result> {
 
 async function loop(run: Run, proposer: Proposer, hasGuessed: boolean): Promise<Ending> {
   const { state } = run;
-  const quotes = () => ({ draft: state.firstDraft ?? run.fallback(state) });
+  const quotes = async () => ({ draft: state.firstDraft ?? (await run.fallback(run)) });
   let room = Infinity;
   let isGuessing = hasGuessed && run.toolbox.connections.some(({ isGuess }) => isGuess);
   while (true) {
@@ -72,7 +72,7 @@ async function loop(run: Run, proposer: Proposer, hasGuessed: boolean): Promise<
     const isMisconfigured = code === "rejected" && state.all("model_replied").length === 0;
     if (isMisconfigured || (code !== "aborted" && state.ledger.size === 0))
       return { status: "failed", reason: message, resumable: true };
-    if (code !== "aborted") return { ...quotes(), reason: message, resumable: true };
+    if (code !== "aborted") return { ...(await quotes()), reason: message, resumable: true };
     await run.recordGap(describeLimit("seconds", state.budget));
     return quotes();
   }

@@ -2,7 +2,7 @@ import type { Policy } from "../approval/gate.ts";
 import type { Caller } from "../base/caller.ts";
 import { until } from "../base/wait.ts";
 import type { Entail } from "../encoders/entail.ts";
-import type { EmbedQuestion, Rank, Read } from "../encoders/meaning.ts";
+import type { EmbedQuestion, Rank } from "../encoders/meaning.ts";
 import type { Model } from "../llm/model.ts";
 import type { EventBody, RunEvent } from "../log/events.ts";
 import type { Answer, Form, Pending } from "../log/result.ts";
@@ -15,9 +15,6 @@ import type { ToolSimilarity } from "./menu/ranking.ts";
 
 /** The reason of a run's signal when Warrant itself is closing. */
 export const CLOSING = Object.assign(new Error("Warrant is closing."), { name: "AbortError" });
-
-/** How near each sentence is to the query in meaning, from 0 to 1. Undefined if no embedding model is ready. */
-export type Similarity = (query: string, sentences: string[], signal: AbortSignal) => Promise<number[] | undefined>;
 
 /** All that a run is given. */
 export type RunContext = {
@@ -39,14 +36,12 @@ export type RunContext = {
   entail?: Entail;
   /** The cross-encoder, within this run's deadline. It records why, whenever it gives undefined. */
   rank?: Rank;
-  read?: Read;
   embedQuestion?: EmbedQuestion;
   /** Begins to load the entailment model. */
   warmEntailment?(): void;
   /** An answer from the ledger alone, for when the proposer cannot give one. */
-  fallback(state: RunState): string;
+  fallback(run: Run): Promise<string>;
   toolSimilarity: ToolSimilarity;
-  similarity?: Similarity;
   signal: AbortSignal;
   emit(event: RunEvent): void;
 };

@@ -5,7 +5,6 @@ import { installed } from "./programs.ts";
 export const RANKING = {
   model: installed("ranking"),
   multilingual: installed("multilingual-ranking"),
-  reader: installed("reader"),
 };
 
 /** A suite that needs the real models. Where they are absent it is skipped, and says so. */

@@ -7,7 +7,6 @@ import { type ModelFiles, openSession, readJson, tensor, tokenizerIn } from "./r
 const PAIR_TOKENS = 508;
 const QUESTION_TOKENS = 128;
 const CLAIM_TOKENS = 1024;
-const ANSWER_TOKENS = 40;
 
 async function loadPairModel({ folder, weights }: ModelFiles, variant: Variant) {
   const config: ModelConfig = readJson(folder, "config.json");
@@ -25,14 +24,13 @@ async function loadPairModel({ folder, weights }: ModelFiles, variant: Variant) 
       tokenizer.encode(text.slice(0, CLAIM_TOKENS * 16).replace(/\[(CLS|SEP|PAD|MASK)\]|<\/?(s|pad|mask)>/g, "$1$2"), {
         add_special_tokens: false,
       }).ids,
-    /** `secondAt` is the position of the second text's first token. */
     async run(first: number[], second: number[]) {
       const head = [start, ...first, ...Array<number>(architecture.separators).fill(separator)];
       const inputs = architecture.inputs([...head, ...second, separator], head.length, config);
       const { logits } = await session.run(
         Object.fromEntries(Object.entries(inputs).map(([name, values]) => [name, tensor(values)])),
       );
-      return { logits: logits?.data as Float32Array, secondAt: head.length };
+      return logits?.data as Float32Array;
     },
   };
 }
@@ -41,35 +39,15 @@ async function loadPairModel({ folder, weights }: ModelFiles, variant: Variant) 
 export async function loadRanker(files: ModelFiles) {
   const { idsOf, run } = await loadPairModel(files, { quantised: true });
   return async ([question = "", passage = ""]: string[]) =>
-    (await run(...fitQuestion(idsOf(question), idsOf(passage)))).logits.at(-1);
+    (await run(...fitQuestion(idsOf(question), idsOf(passage)))).at(-1);
 }
 
 /** Takes a premise and a claim, and gives a logit for each label. Eight bits would let more false claims pass. */
 export async function loadEntailer(files: ModelFiles) {
   const { labels, idsOf, run } = await loadPairModel(files, {});
   return async ([premise = "", claim = ""]: string[]) => {
-    const { logits } = await run(...fitClaim(idsOf(premise), idsOf(claim)));
+    const logits = await run(...fitClaim(idsOf(premise), idsOf(claim)));
     return Object.fromEntries(Array.from(logits, (logit, at) => [labels[at]?.toLowerCase(), logit]));
-  };
-}
-
-/** Takes a question and a passage's sentences. Gives each the log-odds of its likeliest answer against there being none. */
-export async function loadReader(files: ModelFiles) {
-  const { idsOf, run } = await loadPairModel(files, { eachToken: true, quantised: true });
-  return async ([question = "", ...sentences]: string[]) => {
-    const parts = sentences.map((sentence, at) => idsOf(at === 0 ? sentence : ` ${sentence}`));
-    const [asked, read] = fitQuestion(idsOf(question), parts.flat());
-    const { logits, secondAt } = await run(asked, read);
-    const odds = (start: number, end: number) => (logits[2 * start] as number) + (logits[2 * end + 1] as number);
-    let from = secondAt;
-    return parts.map(({ length }) => {
-      const to = Math.min(from + length, secondAt + read.length);
-      let best = -Infinity;
-      for (let start = from; start < to; start++)
-        for (let end = start; end < Math.min(to, start + ANSWER_TOKENS); end++) best = Math.max(best, odds(start, end));
-      from = to;
-      return best - odds(0, 0);
-    });
   };
 }
 

@@ -46,7 +46,8 @@ export function modelProposer(model: Model, settings: ModelSettings = {}): Propo
 
     async groundwork(run) {
       const { calls, question, draft } = run.state;
-      if (calls.size > 0 || !(await intentOf(question)).social) return { reads: prefetch(run, settings.prefetch) };
+      if (calls.size > 0 || !(await intentOf(question)).social)
+        return { reads: await prefetch(run, settings.prefetch) };
       // The model has its turn all the same, since "ok" may take up something that it offered.
       return draft === undefined ? {} : { conclusion: pleasantry };
     },

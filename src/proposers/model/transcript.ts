@@ -42,7 +42,7 @@ export function transcriptOf(state: RunState): Transcript | undefined {
 export async function bestPassages(run: Run, room: number): Promise<Source[]> {
   const { state, rank } = run;
   const isFirst = state.usage.steps === 0 && state.exchanges.length === 0;
-  const candidates = isFirst ? worthShowingFirst(state) : [...state.ledger.values()];
+  const candidates = isFirst ? await worthShowingFirst(run) : [...state.ledger.values()];
   const best = await select(candidates, `${state.question} ${state.exchanges.at(-1)?.answer ?? ""}`, room, rank);
   return best.filter((source) => tokensOf(source) <= room);
 }

@@ -1,8 +1,9 @@
-import { bestDocuments, linesOf, type RankedPassage } from "../../evidence/relevance.ts";
+import { linesOf } from "../../evidence/lines.ts";
+import { bestDocuments, type Ranking } from "../../evidence/relevance.ts";
 import type { Topic } from "../../evidence/topic.ts";
 import type { Source } from "../../log/result.ts";
 import { type Edit, editsBetween, editsIn } from "../../text/edits.ts";
-import { documentOf, isOld } from "../../text/passage.ts";
+import { documentOf, isMessage, isOld } from "../../text/passage.ts";
 import { terms } from "../../text/words.ts";
 import { asOneSentence, bullets, cited } from "./write.ts";
 
@@ -13,14 +14,14 @@ const TELLS_OF_CHANGE =
 const CHANGE_HEADING = /\b(?:changes|changelog|what['’]s new|what changed|revisions?)\b[^›]{0,200}$/i;
 
 /** What changed, as bullets: by the documents' history, by their own account, or else by their old versions. */
-export function changes(topic: Topic, relevant: RankedPassage[], sources: Source[]): string[] {
+export function changes({ topic, passages }: Ranking, sources: Source[]): string[] {
+  const relevant = passages.filter(({ source }) => !isMessage(source));
   const documents = new Set(bestDocuments(relevant));
   const related = sources.filter((source) => documents.has(documentOf(source)));
-  const onTopic = new Set(relevant.map(({ source }) => source));
-  const current = related.filter((source) => onTopic.has(source) && !source.status);
+  const current = related.filter((source) => !source.status);
   const recorded = history(
     topic,
-    related.filter((source) => source.status === "change" && onTopic.has(source)),
+    related.filter((source) => source.status === "change"),
   );
   const told = current
     .flatMap(linesOf)
@@ -73,7 +74,7 @@ function weigh(topic: Topic, edit: Edit, source: Source): Weighed {
   const [before, after] = [termsOf(was), termsOf(now)];
   const differing = [...before, ...after].filter((term) => before.has(term) !== after.has(term));
   const decisive = was && now ? differing.filter((term) => /^(?:\d+|not?|never)$/i.test(term)).length : 0;
-  const onTopic = topic.terms.filter((term) => before.has(term) || after.has(term)).length;
+  const onTopic = terms(topic.question).filter((term) => before.has(term) || after.has(term)).length;
   const weight = Math.min(differing.length, now ? 10 : 5) + 5 * Math.min(decisive, 2) + onTopic / 2;
   return { ...edit, source, differing: differing.join(), weight };
 }

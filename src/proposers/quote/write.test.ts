@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { review } from "../../evidence/answer.ts";
 import { checkExactly } from "../../evidence/check/exact.ts";
-import { linesOf } from "../../evidence/relevance.ts";
+import { linesOf } from "../../evidence/lines.ts";
 import { readDocument } from "../../sources/docs/read.ts";
 import { bullets } from "./write.ts";
 

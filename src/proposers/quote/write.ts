@@ -1,4 +1,4 @@
-import type { Line } from "../../evidence/relevance.ts";
+import type { Line } from "../../evidence/lines.ts";
 import type { Source } from "../../log/result.ts";
 import { isOld } from "../../text/passage.ts";
 import { sentences } from "../../text/sentences.ts";

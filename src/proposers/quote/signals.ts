@@ -1,0 +1,83 @@
+// What is known of a statement and of an answer, as numbers. `npm run calibrate:answers` fits their weights.
+import { cosine } from "../../encoders/embedder.ts";
+import type { EmbedQuestion } from "../../encoders/meaning.ts";
+import { fullText } from "../../evidence/ledger.ts";
+import { type Line, linesOf } from "../../evidence/lines.ts";
+import type { RankedPassage, Ranking } from "../../evidence/relevance.ts";
+import { statementWording } from "../../evidence/wording.ts";
+import { fold } from "../../text/words.ts";
+import WEIGHTS from "./weights.json" with { type: "json" };
+
+export type Signals = Record<string, number>;
+
+/** `score` compares it with the question's other lines: a point more is `e` times as likely to be the answer. */
+export type RankedLine = Line & { passage: RankedPassage; signals: Signals; score: number };
+
+const MOST_LINES = 20;
+/** A line that holds the whole question is as promising as one whose passage scores this much more. */
+const WORDS_WORTH = 8;
+const NAMES = /(?<=[\p{L},] )\p{Lu}[\p{L}\d#+-]+|[\p{L}-]{0,20}\d[\p{L}\d-]*/gu;
+
+/** The likeliest statements of the ranked passages, best first. */
+export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promise<RankedLine[]> {
+  const { question, method, coverage } = ranking;
+  const lines = ranking.passages
+    .flatMap((passage) =>
+      linesOf(passage.source).map((line) => {
+        const wording = statementWording(line.statement);
+        return { line, passage, wording, words: coverage(wording) };
+      }),
+    )
+    .sort((a, b) => b.passage.score - a.passage.score + WORDS_WORTH * (b.words - a.words))
+    .slice(0, MOST_LINES);
+  const wordings = lines.map(({ wording }) => wording);
+  const scores = await ranking.score(wordings);
+  const [asked, ...vectors] =
+    method === "english" && embed ? await Promise.all([question, ...wordings].map(embed)) : [];
+  return lines
+    .map(({ line, passage, wording, words }, at) => {
+      const vector = vectors[at];
+      const signals = {
+        passage: passage.score,
+        line: scores[at] as number,
+        // Without vectors, shared words are the nearest thing.
+        likeness: asked && vector ? cosine(asked, vector) : words,
+        words,
+        first: Number(line.position === 0),
+        figure: Number(/\d/.test(line.text)),
+        length: Math.log(Math.min(wording.length, 200) / 100),
+      };
+      return { ...line, passage, signals, score: weighted(signals, WEIGHTS[method].line) };
+    })
+    .sort((a, b) => b.score - a.score);
+}
+
+/** What tells whether the best line answers the question. */
+export async function answerSignals(ranking: Ranking, lines: RankedLine[]): Promise<Signals> {
+  const { passage } = lines[0] as RankedLine;
+  const most = (signal: string) =>
+    Math.max(...lines.filter((line) => line.passage === passage).map(({ signals }) => signals[signal] as number));
+  const [heading = 0] = await ranking.score([`${passage.heading}.`]);
+  const whole = fold(`${passage.heading} ${fullText(passage.source)}`);
+  return {
+    bias: 1,
+    alone: passage.alone,
+    joined: passage.joined,
+    line: most("line"),
+    likeness: most("likeness"),
+    words: ranking.coverage(whole),
+    // A passage scores well for being on the subject. What its heading alone scores is therefore no sign of an answer.
+    heading,
+    lacksName: Number((ranking.question.match(NAMES) ?? []).some((name) => !whole.includes(fold(name)))),
+    followsUp: Number(ranking.topic.earlier !== undefined),
+  };
+}
+
+/** Whether it is likelier than not that these lines answer the question. */
+export async function isAnswer(ranking: Ranking, lines: RankedLine[]): Promise<boolean> {
+  return lines.length > 0 && weighted(await answerSignals(ranking, lines), WEIGHTS[ranking.method].answer) > 0;
+}
+
+function weighted(signals: Signals, weights: Signals): number {
+  return Object.entries(weights).reduce((sum, [name, weight]) => sum + weight * (signals[name] ?? 0), 0);
+}
