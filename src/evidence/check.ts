@@ -4,6 +4,7 @@ import { type Case, type Check, type Checkers, LONGEST_CLAIM, type Stage } from 
 import { compare } from "./check/comparison.ts";
 import { entailment } from "./check/entailment.ts";
 import { checkExactly } from "./check/exact.ts";
+import { quotedIn } from "./check/verbatim.ts";
 
 export { type Case, type Check, type Checkers, LONGEST_CLAIM, type Stage };
 
@@ -25,6 +26,10 @@ function isFinal(check?: Check): boolean {
 
 /** The statement of a passage that a claim rests on: its span, and its text exactly as it stands there. */
 export function supportFor(claim: string, passage: Passage): { sentence: string; span: Span } | undefined {
-  const [best] = compare(claim.slice(0, LONGEST_CLAIM), [passage]).ranked;
+  const quoted = quotedIn(claim.slice(0, LONGEST_CLAIM), passage);
+  if (quoted?.cells) return { sentence: passage.text.slice(quoted.span.start, quoted.span.end), span: quoted.span };
+  const { ranked } = compare(claim.slice(0, LONGEST_CLAIM), [passage]);
+  // A claim about a cell has many words of the header, which states nothing.
+  const best = ranked.find(({ statement, score }) => score > 0 && statement?.kind !== "header") ?? ranked[0];
   return best?.score && best.span ? { sentence: best.text, span: best.span } : undefined;
 }

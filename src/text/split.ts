@@ -1,4 +1,6 @@
 import { sentenceSpans } from "./sentences.ts";
+import { cutTable } from "./tables/cut.ts";
+import { tablesIn } from "./tables/find.ts";
 
 export type Piece = {
   /** The headings above it, outermost first. Their own lines are not part of `text`. */
@@ -83,36 +85,29 @@ function cutPages({ lines, line }: Lines, maxChars: number): Cut[] {
 function cutSection({ lines, line }: Lines, maxChars: number): Cut[] {
   const whole = lines.join("\n");
   if (whole.length <= maxChars) return cutProse(whole, line, maxChars);
-  const prose = (from: number, to: number) => cutProse(lines.slice(from, to).join("\n"), line + from, maxChars);
-  const fits = (row = "") => row.includes("|") && row.length <= WIDEST_ROW * maxChars;
-  const parts: Cut[][] = [];
+  const cuts: Cut[][] = [];
+  const lineAt = lineCounter(whole, line);
+  const prose = (from: number, to?: number) => cutProse(whole.slice(from, to), lineAt(from), maxChars);
+  const widest = WIDEST_ROW * maxChars;
+  const cutRow = (row: string, room: number) =>
+    row.length <= widest ? [row] : cutProse(row, 0, room).map(({ text }) => text);
   let from = 0;
-  for (let at = 0; at < lines.length; at++) {
-    const rule = lines[at + 1] ?? "";
-    if (!fits(lines[at]) || !fits(rule) || !/^[\s|:-]+$/.test(rule) || !rule.includes("-")) continue;
-    let end = at + 2;
-    while (lines[end]?.includes("|")) end++;
-    parts.push(prose(from, at), cutTable({ lines: lines.slice(at, end), line: line + at }, maxChars));
-    from = end;
-    at = end - 1;
+  for (const table of tablesIn(whole)) {
+    if (Math.max(table.rows[0]?.markdown.length ?? 0, table.rule?.length ?? 0) > widest) continue;
+    cuts.push(prose(from, table.captionStart));
+    cuts.push(cutTable(table, maxChars, cutRow).map(({ text, start }) => ({ text, line: lineAt(start) })));
+    from = table.span.end;
   }
-  return [...parts, prose(from, lines.length)].flat();
+  return [...cuts, prose(from)].flat();
 }
 
-function cutTable({ lines, line }: Lines, maxChars: number): Cut[] {
-  const header = lines.slice(0, 2).join("\n");
-  // Rows get at least as much room as the header, or repeating a wide one would multiply the text.
-  const room = Math.max(maxChars - header.length, header.length);
-  const groups: Cut[] = [];
-  lines.slice(2).forEach((row, index) => {
-    const last = groups.at(-1);
-    const at = index ? line + 2 + index : line;
-    if (last && last.text.length + row.length + 2 <= room) last.text += `\n${row}`;
-    else if (row.length <= WIDEST_ROW * maxChars) groups.push({ text: row, line: at });
-    else for (const cut of cutProse(row, at, room)) groups.push(cut);
-  });
-  if (!groups.length) return [{ text: header, line }];
-  return groups.map((group) => ({ ...group, text: `${header}\n${group.text}` }));
+/** Gives the line of each offset. They must come in order. */
+function lineCounter(text: string, firstLine: number): (offset: number) => number {
+  let [at, line] = [0, firstLine];
+  return (offset) => {
+    for (; at < offset; at++) if (text[at] === "\n") line++;
+    return line;
+  };
 }
 
 function cutProse(text: string, firstLine: number, maxChars: number): Cut[] {

@@ -1,13 +1,16 @@
 import { plainText } from "./markup.ts";
 import type { Passage } from "./passage.ts";
 import { type Span, sentenceSpans } from "./sentences.ts";
+import { type Cell, cellsOfRows, proseOfCells, textOfCells } from "./tables/cells.ts";
+import { cellsIn, isFence, type Table, tablesIn } from "./tables/find.ts";
+import { nameOf, readRows } from "./tables/rows.ts";
 
 /** Whether a statement is its source's present word. Only a `current` one supports a present fact. */
 export type Standing = "current" | "superseded" | "struck" | "unticked" | "proposed";
 
 /** The unit that is ranked, quoted, checked and highlighted: a line together with all that gives it its meaning. */
 export type Statement = {
-  /** A `header` is a table's row of column names. */
+  /** A `header` is a row that frames a table's others: it names columns, units or a section. */
   kind: "sentence" | "item" | "row" | "message" | "heading" | "header" | "code";
   /** As a reader sees it, without markup. A row has its columns' names: "Plan: Basic; Price: $10". */
   text: string;
@@ -16,8 +19,8 @@ export type Statement = {
   /** Its place: the passage's own `ref`, and its span in that passage's text. */
   ref: string;
   span: Span;
-  /** A row's cells, under their columns' names. */
-  cells?: { column: string; value: string }[];
+  /** A row's cells, under their columns' names, which hold every level of the header. */
+  cells?: Cell[];
   /** In a record of changes, the old and the new wording of one edit have the same number. */
   edit?: number;
 };
@@ -26,23 +29,19 @@ export type Context = Pick<Passage, "title" | "author" | "date"> & {
   folder?: string;
   /** Those inside the passage, outermost first. The ones above it are part of its title. */
   headings: string[];
-  /** The line that introduces a list or a table: "The following are not refundable:". */
+  /** The line that introduces a list, or a table's caption: "The following are not refundable:". */
   leadIn?: string;
-  /** The items that a nested item stands under. */
+  /** The items that a nested item stands under, or a row's sections. */
   parents?: string[];
 };
 
-export const TABLE_RULE = /^[\s:|]*-[\s:|-]*$/;
-const NO_WORDS = /^[\s|:-]+$|^\[[^\]]+\]: /;
-const FENCE = /^(?:```|~~~)/;
+const NO_WORDS = /^[\s|:>-]+$|^\[[^\]]+\]: /;
 const ITEM = /^(?:[-*+•]|\d{1,3}[.)]) /;
 const HEADING = /^(#{1,6}) /;
 const EDIT = /^(Was|Now|Added|Removed): /;
 const STRUCK = /~~[^~]{1,2000}~~/g;
 
 const TICK_BOX = /^(?:\[[ xX]\]|[☐☑☒]) /;
-const YES = /^(?:yes|y|true|[✓✔✅☑]\ufe0f?)$/i;
-const NO = /^(?:no|n|false|[✗✘✕✖❌🚫☐]\ufe0f?)$/iu;
 const DRAFT_TITLE = /[([](?:draft|proposal|proposed|rejected)[)\]]|^(?:draft|proposal)(?::| [-–—] )/i;
 const DRAFT_STATUS = /^[-*> ]{0,6}status[*: ]{2,6}(?:draft|proposed|rejected)[*. ]{0,4}$/im;
 const FRAMES: Record<Standing, string> = {
@@ -69,8 +68,8 @@ export function bodyOf(passage: Partial<Passage> & { text: string }): Statement[
 
 /** A statement as plain prose that stands by itself, for a model to read. What is struck out of it is left out. */
 export function asProse(statement: Statement): string {
-  const { kind, text, context, standing } = statement;
-  const own = kind === "row" ? rowAsProse(statement) : kind === "code" ? codeAsProse(text) : text.replace(TICK_BOX, "");
+  const { kind, text, context, standing, cells = [] } = statement;
+  const own = kind === "row" ? proseOfCells(cells) : kind === "code" ? codeAsProse(text) : text.replace(TICK_BOX, "");
   const words = (standing === "struck" ? own.replaceAll("~~", "") : withoutStruck(own)).replace(/ {2,}/g, " ");
   // A list with no lead-in is introduced by its heading.
   const heading =
@@ -99,11 +98,6 @@ export function withoutStruck(text: string): string {
   return text.replace(STRUCK, "");
 }
 
-/** What a cell that holds only Yes, No, a tick or a cross says. */
-export function yesOrNo(value: string): boolean | undefined {
-  return YES.test(value) ? true : NO.test(value) ? false : undefined;
-}
-
 /** The key and value of a line such as `retries = 3` or `"retries": 3,`. */
 export function settingIn(line: string): { key: string; value: string } | undefined {
   const [, key, value] =
@@ -116,19 +110,6 @@ function codeAsProse(line: string): string {
   return setting ? `${setting.key} is set to ${setting.value}` : line.replace(/^(?:#|\/\/) /, "A comment says: ");
 }
 
-function rowAsProse({ cells = [], text }: Statement): string {
-  const [subject, ...rest] = cells.filter(({ value }) => value);
-  if (!subject || rest.length === 0) return text;
-  const name = [subject.column, subject.value].filter(Boolean).join(" ");
-  const facts = rest.map(({ column, value }) => {
-    const answer = yesOrNo(value);
-    if (!column) return value;
-    if (answer === undefined) return `${column} is ${value.replace(/\.$/, "")}`;
-    return answer ? `${column}: yes` : `not ${column}`;
-  });
-  return `For ${name}, ${facts.join(", ")}`;
-}
-
 function* read(passage: Partial<Passage> & { text: string }): Generator<Statement> {
   const { ref = "", title = "", author, date, status, text } = passage;
   const folder = /^\w+:\/\//.test(ref) ? "" : ref.slice(0, Math.max(0, ref.lastIndexOf("/")));
@@ -137,8 +118,7 @@ function* read(passage: Partial<Passage> & { text: string }): Generator<Statemen
   const outline = new Outline();
   let [edit, isInEdit, isOldWording] = [-1, false, false];
 
-  const lines = [...linesIn(text)];
-  for (const [at, { span, isCode, indent }] of lines.entries()) {
+  for (const { span, isCode, indent, row } of partsIn(text)) {
     const raw = text.slice(span.start, span.end).replace(/\s+/g, " ");
     if (!isCode && NO_WORDS.test(raw)) continue;
     const label = status === "change" ? EDIT.exec(raw)?.[1] : undefined;
@@ -148,10 +128,7 @@ function* read(passage: Partial<Passage> & { text: string }): Generator<Statemen
     if (!label && indent !== undefined) [isInEdit, isOldWording] = [false, false];
     isInEdit ||= label !== undefined;
     const body = label ? raw.slice(label.length + 2) : raw;
-    const next = lines[at + 1]?.span;
-    const { context, ...line } = isCode
-      ? outline.code(body)
-      : outline.read(body, indent, next ? text.slice(next.start, next.end) : "");
+    const { context, ...line } = row ? outline.row(row) : isCode ? outline.code(body) : outline.read(body, indent);
     if (!line.text) continue;
     const isOld = isOldWording || status === "superseded" || status === "archived";
     yield {
@@ -174,8 +151,39 @@ function standingOf(text: string, isDraft: boolean): Standing {
   return isDraft ? "proposed" : "current";
 }
 
-/** Sentences, and inside a code block, lines. `indent` is given for one that starts its line. */
-function* linesIn(text: string): Generator<{ span: Span; isCode: boolean; indent?: number }> {
+type TableRow = Pick<Statement, "kind" | "text" | "cells"> & { caption: string; sections: string[] };
+/** `indent` is given for one that starts its line. */
+type Part = { span: Span; isCode?: boolean; indent?: number; row?: TableRow };
+
+function* partsIn(text: string): Generator<Part> {
+  let from = 0;
+  for (const table of [...tablesIn(text), undefined]) {
+    for (const { span, ...line } of linesIn(text.slice(from, table?.span.start)))
+      yield { ...line, span: { start: from + span.start, end: from + span.end } };
+    if (table) yield* rowsIn(table);
+    from = table?.span.end ?? from;
+  }
+}
+
+function rowsIn(table: Table): Part[] {
+  const caption = table.caption.map((line) => plainText(line).trim()).join(" ");
+  const readings = readRows(table.rows);
+  const allCells = cellsOfRows(readings);
+  return readings.map(({ row: { span }, role, sections }, at) => {
+    const cells = allCells[at] ?? [];
+    const text = textOfCells(cells);
+    const row: TableRow =
+      role === "note"
+        ? { kind: "sentence", text, caption: "", sections: [] }
+        : role === "header" || role === "section"
+          ? { kind: "header", text, cells, caption, sections: [] }
+          : { kind: "row", text, cells, caption, sections: sections.map(nameOf) };
+    return { span, indent: 0, row };
+  });
+}
+
+/** Sentences, and inside a code block, lines. */
+function* linesIn(text: string): Generator<Part> {
   let [from, at, isCode] = [0, 0, false];
   const prose = (end: number) =>
     sentenceSpans(text.slice(from, end)).map((own, index, all) => {
@@ -184,9 +192,8 @@ function* linesIn(text: string): Generator<{ span: Span; isCode: boolean; indent
       return { span: { start: from + own.start, end: from + own.end }, isCode: false, indent };
     });
   for (const line of text.split("\n")) {
-    const isFence = FENCE.test(line.trimStart()) && !line.trimStart().slice(3).includes("```");
-    if (isFence && !isCode) yield* prose(at);
-    if (isFence) [from, isCode] = [at + line.length, !isCode];
+    if (isFence(line) && !isCode) yield* prose(at);
+    if (isFence(line)) [from, isCode] = [at + line.length, !isCode];
     else if (isCode && line.trim())
       yield { span: { start: at + line.length - line.trimStart().length, end: at + line.trimEnd().length }, isCode };
     at += line.length + 1;
@@ -207,9 +214,9 @@ class Outline {
     return { kind: "code", text, context: this.context() };
   }
 
-  read(raw: string, indent: number | undefined, next: string): Line {
+  read(raw: string, indent: number | undefined): Line {
     const text = plainText(raw).trim();
-    if (raw.startsWith("|")) return this.row(raw, next.includes("|") && TABLE_RULE.test(next));
+    if (raw.startsWith("|")) return this.strayRow(raw);
     const level = HEADING.exec(raw)?.[1]?.length;
     if (level) {
       const headings = this.headings.slice(0, level - 1);
@@ -227,17 +234,19 @@ class Outline {
     return { kind: "sentence", text, context: { headings: this.headings } };
   }
 
-  private row(raw: string, isHeader: boolean): Line {
-    const values = raw
-      .replace(/^\||\|$/g, "")
-      .split(/(?<!\\)\|/)
-      .map((cell) => plainText(`|${cell.trim()}`).slice(1));
-    if (isHeader) this.columns = values;
-    const cells = values.map((value, at) => ({ column: isHeader ? "" : (this.columns[at] ?? ""), value }));
-    const text = cells
-      .flatMap(({ column, value }) => (value ? [column, value].filter(Boolean).join(": ") : []))
-      .join("; ");
-    return { kind: isHeader ? "header" : "row", text, cells, context: this.context() };
+  row({ caption, sections, ...line }: TableRow): Line {
+    if (line.kind === "sentence") return { ...line, context: { headings: this.headings } };
+    if (line.kind === "row" || this.columns.length === 0)
+      this.columns = line.cells?.map(({ column, value }) => (line.kind === "row" ? column : value)) ?? [];
+    const { headings, leadIn, parents = [] } = this.context();
+    const above = [...parents, ...sections];
+    return { ...line, context: { headings, leadIn: caption || leadIn, ...(above.length > 0 && { parents: above }) } };
+  }
+
+  /** A row with no header above it, as in a record of changes, or after a blank line in its table. */
+  private strayRow(raw: string): Line {
+    const cells = cellsIn(raw).cells.map((value, at) => ({ column: this.columns[at] ?? "", value }));
+    return { kind: "row", text: textOfCells(cells), cells, context: this.context() };
   }
 
   private context(): Line["context"] {

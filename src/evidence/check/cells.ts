@@ -1,4 +1,5 @@
-import { settingIn, withoutStruck, yesOrNo } from "../../text/statements.ts";
+import { settingIn, withoutStruck } from "../../text/statements.ts";
+import { yesOrNo } from "../../text/tables/values.ts";
 import type { Comparison } from "./comparison.ts";
 import { figuresOf, isFigure } from "./figures.ts";
 import { isAlike, keyOf, partAround } from "./placement.ts";

@@ -2,7 +2,7 @@ import { languageOf } from "../../text/language.ts";
 import { plainText } from "../../text/markup.ts";
 import type { Passage } from "../../text/passage.ts";
 import type { Span } from "../../text/sentences.ts";
-import { type Statement, statementsOf, withoutStruck } from "../../text/statements.ts";
+import { conditionsOf, type Statement, statementsOf, withoutStruck } from "../../text/statements.ts";
 import { words } from "../../text/words.ts";
 import { LONGEST_CLAIM } from "./case.ts";
 import { isContent, sharedContext, type Token, tokenize } from "./tokens.ts";
@@ -15,6 +15,8 @@ export type Sentence = {
   keys: Map<string, number[]>;
   span?: Span;
   statement?: Statement;
+  /** For a row, the keys of its columns' names, its sections and its caption. */
+  frame?: Set<string>;
   /** Wording that was replaced or struck out. */
   isOld: boolean;
 };
@@ -58,7 +60,9 @@ export function compare(text: string, passages: Passage[], asked = "", previous 
   const ranked = read
     .flatMap(({ sentences }) => sentences)
     .map((sentence) => {
-      const shared = content.filter((key) => sentence.keys.has(key)).length;
+      const own = content.filter((key) => sentence.keys.has(key)).length;
+      // Of two rows with one label, the claim is about the one whose columns, section and caption it names.
+      const shared = own && own + content.filter((key) => !sentence.keys.has(key) && sentence.frame?.has(key)).length;
       const inOrder = shared && [...pairsOf(sentence.tokens)].filter((pair) => pairs.has(pair)).length;
       return { ...sentence, score: shared + inOrder / 4 };
     })
@@ -88,6 +92,13 @@ function parse(passage: Passage): ParsedPassage {
   const about = [title, author, date, status].filter(Boolean).join(". ");
   const statements = statementsOf(passage);
   const language = languageOf(text);
+  const frames = new Map<string, Set<string>>();
+  const keysOfFrame = (row: Statement) => {
+    const frame = [...conditionsOf(row), ...(row.cells ?? []).map(({ column }) => column)].join(". ");
+    const keys = frames.get(frame) ?? new Set(sentenceOf(frame, language).keys.keys());
+    frames.set(frame, keys);
+    return keys;
+  };
   const sentences = statements.flatMap((statement) => {
     const { span, standing } = statement;
     const written = text.slice(span.start, span.end);
@@ -96,6 +107,7 @@ function parse(passage: Passage): ParsedPassage {
       text: written,
       span,
       statement,
+      frame: statement.kind === "row" ? keysOfFrame(statement) : undefined,
       isOld,
     });
     const kept = withoutStruck(written);

@@ -1,6 +1,7 @@
 import { plainText } from "../../text/markup.ts";
 import type { Passage } from "../../text/passage.ts";
 import { conditionsOf, quotableText, type Standing, type Statement, statementsOf } from "../../text/statements.ts";
+import { isEssential, textOfCells } from "../../text/tables/cells.ts";
 
 /** Words that report a statement and add nothing to it. */
 const REPORTING = new Set(
@@ -23,26 +24,59 @@ function wordingOf(text: string): string {
   const pieces = text
     .normalize("NFKC")
     .replace(/(?<=\d ?[kKMGT])B/g, "byte")
+    // In a cell, a dash is the value.
+    .replace(/(?<=: )[-–—]{1,3}(?=;|\.?$)/g, "∅")
     .replace(/\[(S\d[^[\]]{0,80})\]/g, "$1")
     .toLowerCase()
     .match(/[\p{L}\p{N}\p{M}]+|[\p{S}%#@]|(?<=\d)[.,](?=\d)|(?<![\p{L}\p{N}])-(?=\p{Sc}?\d)|\((?=[\d.,]{1,20}\))/gu);
   return pieces ? ` ${pieces.join(" ")} ` : " ";
 }
 
-const wordings = new WeakMap<Statement, string>();
+type Part = { own: string; isNeeded: boolean };
+const partsKnown = new WeakMap<Statement, Part[]>();
 
 /** Whether the claim is a whole statement, word for word, with its conditions and under no frame but a true one. */
 export function isQuoted(claim: string, passages: Passage[]): boolean {
+  return passages.some((passage) => quotedIn(claim, passage));
+}
+
+/** The statement that a claim quotes. */
+export function quotedIn(claim: string, passage: Passage): Statement | undefined {
   const wording = wordingOf(claim);
   const asks = (text: string) => /[?？]\W{0,3}$/.test(text);
-  return passages.some((passage) =>
-    [...statementsOf(passage), ...wholeEdits(passage)].some((statement) => {
-      const own = wordings.get(statement) ?? wordingOf(plainText(quotableText(statement)));
-      wordings.set(statement, own);
-      if (own === " " || !wording.endsWith(own) || asks(claim) !== asks(statement.text)) return false;
-      return isTrueFrame(wording.slice(0, 1 - own.length), statement);
-    }),
+  return [...statementsOf(passage), ...wholeEdits(passage)].find(
+    (statement) =>
+      asks(claim) === asks(statement.text) &&
+      framesIn(wording, statement).some((frame) => isTrueFrame(frame, statement)),
   );
+}
+
+/** What stands before the statement in a wording that ends with it. Of a row, cells may be left out, though never its only value. */
+function framesIn(wording: string, statement: Statement): string[] {
+  const parts = partsOf(statement);
+  let rests = [{ text: wording, count: 0 }];
+  for (const { own, isNeeded } of parts.toReversed()) {
+    const shorter = rests.flatMap(({ text, count }) =>
+      text.endsWith(own) ? { text: text.slice(0, 1 - own.length), count: count + 1 } : [],
+    );
+    rests = [...new Map([...(isNeeded ? [] : rests), ...shorter].map((rest) => [rest.text, rest])).values()];
+  }
+  return rests.filter(({ count }) => count >= (parts.length > 1 ? 2 : 1)).map(({ text }) => text);
+}
+
+/** A row's cells, each with its column's name. Any other statement is one part. */
+function partsOf(statement: Statement): Part[] {
+  const known = partsKnown.get(statement);
+  if (known) return known;
+  const texts =
+    statement.kind === "row" && statement.cells
+      ? statement.cells.map((cell, at) => ({ text: textOfCells([cell]), isNeeded: isEssential(cell, at) }))
+      : [{ text: statement.text, isNeeded: true }];
+  const parts = texts
+    .map(({ text, isNeeded }) => ({ own: wordingOf(plainText(quotableText({ ...statement, text }))), isNeeded }))
+    .filter(({ own }) => own !== " ");
+  partsKnown.set(statement, parts);
+  return parts;
 }
 
 /** Each side of an edit that has several sentences, as one statement. */
@@ -51,7 +85,7 @@ function wholeEdits(passage: Passage): Statement[] {
   for (const statement of statementsOf(passage).filter(({ edit }) => edit !== undefined)) {
     const side = `${statement.edit} ${statement.standing === "superseded"}`;
     const sofar = sides.get(side);
-    sides.set(side, sofar ? { ...statement, text: `${sofar.text} ${statement.text}` } : statement);
+    sides.set(side, sofar ? { ...statement, cells: undefined, text: `${sofar.text} ${statement.text}` } : statement);
   }
   return [...sides.values()];
 }

@@ -23,7 +23,7 @@ export type DocumentMeta = { successor?: Successor; unread?: string; withheld?: 
 const WHOLE_FILE = "the whole file";
 
 /** Raise it when the same file would give other passages or terms: every file is then read again. */
-export const READER_VERSION = 5;
+export const READER_VERSION = 6;
 
 /** `key` is the path within the folder, with forward slashes. Throws with the reason if the file cannot be read. */
 export async function readDocument(

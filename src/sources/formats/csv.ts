@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { type Content, contentOf } from "./content.ts";
-import { type Row, rowCounter, sheetLines } from "./table.ts";
+import { sheetLines } from "./sheet.ts";
+import { type Row, rowCounter } from "./table.ts";
 
 /** Commas come last, since they also stand inside numbers and sentences. */
 const SEPARATORS = ["\t", ";", "|", ","];

@@ -38,7 +38,7 @@ test("writes headings, lists, tables and marks that change the meaning", async (
     <p># of days</p><table><tr><th>Plan<th colspan="2">Price<tr><td rowspan="2">A|B<td>1<td>2<tr><td>3<td>4</table>`),
   ).toBe(
     "## Fees\n\n3. One\n  - Inner\n4. ~~60~~ 10^2\n\n\\# of days\n\n" +
-      "| Plan | Price |  |\n| --- | --- | --- |\n| A\\|B | 1 | 2 |\n| A\\|B | 3 | 4 |",
+      "| Plan | Price | Price |\n| --- | --- | --- |\n| A\\|B | 1 | 2 |\n| A\\|B | 3 | 4 |",
   );
 });
 

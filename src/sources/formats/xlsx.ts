@@ -1,7 +1,9 @@
 import { format, isDateFormat } from "numfmt";
+import { isFigure } from "../../text/tables/values.ts";
 import { type Content, checkSize, contentOf, heading, type Line } from "./content.ts";
 import { Package, pathOf } from "./package.ts";
-import { type Row, rowCounter, sheetLines } from "./table.ts";
+import { sheetLines } from "./sheet.ts";
+import { type Row, rowCounter } from "./table.ts";
 import { attribute, child, childrenOf, type Element, findAll, textIn } from "./tree.ts";
 
 type Workbook = { strings: string[]; patterns: string[]; firstDay: number };
@@ -35,6 +37,8 @@ const BUILT_IN: [number[], string][] = [
 ];
 /** Excel's own limit. */
 const LONGEST_FORMAT = 255;
+/** What a repeated cell takes in memory, besides its text. */
+const MERGED_CELL_BYTES = 20;
 const DAYS_FROM_1900_TO_1904 = 1462;
 
 export async function readXlsx(bytes: Uint8Array): Promise<Content> {
@@ -55,13 +59,15 @@ export async function readXlsx(bytes: Uint8Array): Promise<Content> {
     const { name = "", state = "visible" } = sheet.attributes;
     if (state !== "visible") continue;
     const rows: Row[] = [];
+    const merged: string[] = [];
     let number = 0;
     await file.xml(paths.get(attribute(sheet, "id") ?? ""), {
+      mergeCell: ({ attributes }) => merged.push(attributes.ref ?? ""),
       row(row) {
         const cells: string[] = [];
         let column = -1;
         for (const cell of findAll(row, "c")) {
-          column = columnOf(cell) ?? column + 1;
+          column = columnOf(cell.attributes.r) ?? column + 1;
           const text = shown(cell, workbook);
           if (text) cells[column] = text;
           length += text.length;
@@ -75,11 +81,36 @@ export async function readXlsx(bytes: Uint8Array): Promise<Content> {
         rows.push({ number, cells });
       },
     });
+    fillMerged(rows, merged, (text) => {
+      length += text.length + MERGED_CELL_BYTES;
+      checkSize(length, " when unpacked");
+    });
     const quoted = /^\w+$/.test(name) ? name : `'${name.replaceAll("'", "''")}'`;
-    const lines = sheetLines(rows, (row) => `#${quoted}!A${row}`);
+    const lines = sheetLines(rows, (row, column) => `#${quoted}!${lettersOf(column)}${row}`);
     if (lines.length) sheets.push([{ text: heading(1, name), anchor: `#${quoted}!A1` }], lines);
   }
   return { ...contentOf(sheets.flat()), untitled: true };
+}
+
+/** Repeats a merged cell in each place that it covers, since a row or a cell may be cited alone. Titles and figures stand once. */
+function fillMerged(rows: Row[], ranges: string[], charge: (text: string) => void): void {
+  const places = new Map(rows.map(({ number }, at) => [number, at]));
+  for (const range of ranges) {
+    const [from = "", to = ""] = range.split(":");
+    const [left = 0, right = 0] = [columnOf(from), columnOf(to)];
+    const [top, bottom = 0] = [from, to].map((reference) => Number(reference.replace(/^\D+/, "")));
+    const first = places.get(top ?? 0) ?? rows.length;
+    const text = rows[first]?.cells[left];
+    if (!text) continue;
+    const { cells: own = [] } = rows[first] ?? {};
+    const isBesideLabels = [own, rows[first + 1]?.cells ?? []].some((cells) => cells[left - 1]?.trim());
+    const last = isBesideLabels && !isFigure(text) ? right : left;
+    for (let at = first; (rows[at]?.number ?? Number.POSITIVE_INFINITY) <= bottom; at++)
+      for (let column = left; column <= last; column++) {
+        charge(text);
+        (rows[at] as Row).cells[column] = text;
+      }
+  }
 }
 
 /** Leaves out the phonetic guides (`rPh`) of Japanese text. */
@@ -100,8 +131,12 @@ function patternsOf(styles: Element | undefined): string[] {
   return cellStyles.map(({ attributes }) => byId.get(Number(attributes.numFmtId)) ?? "General");
 }
 
-function columnOf(cell: Element): number | undefined {
-  const letters = /^[A-Z]{1,3}/.exec(cell.attributes.r ?? "")?.[0];
+function lettersOf(column: number): string {
+  return (column < 26 ? "" : lettersOf(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26));
+}
+
+function columnOf(reference = ""): number | undefined {
+  const letters = /^[A-Z]{1,3}/.exec(reference)?.[0];
   return letters ? [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1 : undefined;
 }
 

@@ -1,0 +1,181 @@
+// A sheet may hold several tables, one below or beside another, each with titles above it.
+import { columnNames, restatesHeader } from "../../text/tables/header.ts";
+import { areNames, isFigure, isFootnote, isPeriod, isUnit } from "../../text/tables/values.ts";
+import { heading, type Line, oneLine, prose } from "./content.ts";
+import { filledColumns, filledRows, type Row, tableLines, usedColumns } from "./table.ts";
+
+/** How many rows are sampled for a table's width, and the share of that width that its header must span. */
+const TOP_ROWS = 50;
+const HEADER_SPAN = 0.75;
+/** How many rows of titles and column names may stand between two tables. */
+const MOST_BETWEEN = 12;
+const MOST_BESIDE = 20;
+
+/** `anchorOf` is given a row's number and the first column of its table. */
+export function sheetLines(all: Row[], anchorOf: (row: number, column: number) => string): Line[] {
+  const tables = stackedTables(filledRows(all))
+    .flatMap((rows) => {
+      const sides = sideBySide(rows);
+      return sides.length > 1
+        ? sides.flatMap(({ rows, column }) => stackedTables(rows).map((rows) => ({ rows, column })))
+        : sides;
+    })
+    .map(({ rows, column }) => ({ ...titled(rows), column }));
+  // A heading covers all that follows, so one table's title must not become that of the next.
+  const [first = 0, ...others] = tables.map(({ titles }) => titles.length);
+  const headed = others.every((count) => count < first)
+    ? 1
+    : others.every((count) => count >= Math.max(first, 1))
+      ? tables.length
+      : 0;
+  return tables.flatMap(({ titles, rows, column }, place) => {
+    const above = titles.flatMap(({ number, cells }, index) => {
+      const text = oneLine([...new Set(Object.values(cells))].join(" "));
+      const isHeading = index === 0 && place < headed && rows.length > 0;
+      return [isHeading ? heading(2, text) : prose(text), ""].map((text) => ({
+        text,
+        anchor: anchorOf(number, column),
+      }));
+    });
+    return [...above, ...tableLines(rows, (row) => anchorOf(row, column)), { text: "", anchor: "" }];
+  });
+}
+
+function valuesOf({ cells }: Row): string[] {
+  return filledColumns(cells).map((column) => cells[column]?.trim() ?? "");
+}
+
+function isWide(row: Row): boolean {
+  return new Set(valuesOf(row)).size > 1;
+}
+
+function stackedTables(rows: Row[]): Row[][] {
+  const starts = [0];
+  let header = headerIndex(rows);
+  for (let at = header + 2; at < rows.length; at++) {
+    const start = startOfTable(rows, at, header);
+    if (start === undefined) continue;
+    starts.push(start);
+    header = start + headerIndex(rows.slice(start, start + TOP_ROWS));
+    at = Math.max(at, header + 1);
+  }
+  return starts.map((start, at) => rows.slice(start, starts[at + 1]));
+}
+
+/**
+ * If this row is the header of another table, where that starts. Such a row repeats the header above,
+ * or follows an empty row and has names where figures stood, or has a title and other columns.
+ */
+function startOfTable(rows: Row[], at: number, header: number): number | undefined {
+  const [row, top] = [rows[at], rows[header]];
+  if (!row || !top || !isWide(row)) return undefined;
+  const [left = 0] = filledColumns(top.cells);
+  const names = valuesOf(row);
+  if (!areNames(names)) return undefined;
+
+  const isTitle = (each: Row) => {
+    const values = valuesOf(each);
+    const isNote = isFootnote(values[0] ?? "") || /[.。]$/.test(values[0] ?? "");
+    return (
+      !isNote && (!isWide(each) || values.every((value) => isUnit(value) || (isPeriod(value) && areNames(values))))
+    );
+  };
+  let start = at;
+  while (start > Math.max(header + 2, at - MOST_BETWEEN) && isTitle(rows[start - 1] as Row)) start--;
+  const near = rows.slice(Math.max(header + 1, start - MOST_BETWEEN), start);
+  const data = near.findLast(isWide);
+  const below = rows.slice(at + 1, at + 5).filter(isWide);
+  const gap = rows
+    .slice(start, at + 1)
+    .findIndex(({ number }, step) => number > (rows[start + step - 1]?.number ?? 0) + 1);
+  if (!data || !below[0]) return undefined;
+
+  const isRepeat =
+    names.slice(1).join("|") === valuesOf(top).slice(1).join("|") &&
+    (names.length > 2 || names[0] === valuesOf(top)[0]);
+  // A header that is only repeated for print starts no table, and its rows keep their titles.
+  if (isRepeat) return start < at || gap >= 0 ? start + Math.max(gap, 0) : undefined;
+  if (gap < 0) return undefined;
+  const own = (each: Row) =>
+    Array.from(each.cells.slice(Math.min(left, filledColumns(data.cells)[0] ?? 0)), (cell = "") => cell.trim());
+  const hasYear = names.some((name) => /^\d+$/.test(name));
+  const isOverFigures = hasYear
+    ? restatesHeader([own(top)], own(row), below.map(own)) || names.filter(isPeriod).length > 1
+    : filledColumns(row.cells).some(
+        (column) => isFigure(data.cells[column] ?? "") || (!data.cells[column]?.trim() && !top.cells[column]?.trim()),
+      );
+  const hasFigures = below.slice(0, 2).some((each) => valuesOf(each).some(isFigure));
+  const shapeOf = ({ cells }: Row) => filledColumns(cells).join();
+  const isReshaped =
+    start + gap < at && shapeOf(row) === shapeOf(below[0]) && ![top, data].map(shapeOf).includes(shapeOf(row));
+  return (isOverFigures && hasFigures) || isReshaped ? start + gap : undefined;
+}
+
+/** Parts tables at an empty column, unless it is only a spacer: the right side needs labels, and a title, header or height of its own. */
+function sideBySide(rows: Row[]): { rows: Row[]; column: number }[] {
+  const used = usedColumns(rows);
+  const between = (from: number, to: number) =>
+    filledRows(rows.map(({ number, cells }) => ({ number, cells: cells.slice(from, to) })));
+  const edges = used.filter((column, at) => at > 1 && column > (used[at - 1] ?? 0) + 1).slice(0, MOST_BESIDE);
+  const starts = [0];
+  for (const [at, edge] of edges.entries()) {
+    const [left, right] = [between(starts.at(-1) ?? 0, edge), between(edge, edges[at + 1] ?? Number.MAX_SAFE_INTEGER)];
+    const [one, other] = [titled(left), titled(right)];
+    const corner = ({ rows: [header] }: typeof one) => header && valuesOf(header)[0];
+    const labels = other.rows.slice(1, TOP_ROWS).map(({ cells }) => cells[0]?.trim() ?? "");
+    const isLabelled =
+      labels.length > 0 && labels.filter((label) => label && !isFigure(label)).length > labels.length * 0.75;
+    const hasOwnHeight =
+      left.findLast(isWide)?.number !== right.findLast(isWide)?.number || one.rows[0]?.number !== other.rows[0]?.number;
+    const standsAlone =
+      (one.titles.length > 0 && other.titles.length > 0) || corner(one) === corner(other) || hasOwnHeight;
+    if (one.rows.length > 1 && isLabelled && standsAlone) starts.push(edge);
+  }
+  if (starts.length === 1) return [{ rows, column: 0 }];
+  return starts.map((column, at) => ({ column, rows: between(column, starts[at + 1] ?? Number.MAX_SAFE_INTEGER) }));
+}
+
+/** Parts a table from the titles above it. Names of groups of columns go into its header. */
+function titled(all: Row[]): { titles: Row[]; rows: Row[] } {
+  const at = headerIndex(all);
+  const header = all[at];
+  if (!header) return { titles: all, rows: [] };
+  const columns = usedColumns(all.slice(at, at + TOP_ROWS));
+  const levelOf = ({ cells }: Row) => columns.map((column) => oneLine(cells[column] ?? ""));
+  const isAmbiguous = new Set(valuesOf(header)).size < valuesOf(header).length;
+  const isGroups = (row: Row, next: Row) => {
+    const [label, ...names] = levelOf(row);
+    const spans = names.filter(Boolean).length;
+    const isPlaced = row.number + 1 === next.number && valuesOf(row).length === spans + (label ? 1 : 0);
+    return isPlaced && spans > 0 && (isAmbiguous || !label || (spans > 1 && isUnit(label)));
+  };
+  let top = at;
+  while (top > 0 && at - top < 3 && isGroups(all[top - 1] as Row, all[top] as Row)) top--;
+  const cells = [...header.cells];
+  if (top < at)
+    columnNames(all.slice(top, at + 1).map(levelOf)).forEach((name, place) => {
+      cells[columns[place] ?? 0] = name;
+    });
+  return { titles: all.slice(0, top), rows: [top < at ? { ...header, cells } : header, ...all.slice(at + 1)] };
+}
+
+/** Up to the first empty row after a header and its figures, since a wider table may follow. */
+function heightOfFirst(rows: Row[]): number {
+  const hasFigures = (row?: Row) => row !== undefined && valuesOf(row).slice(1).some(isFigure);
+  const header = rows.findIndex((row, at) => isWide(row) && !hasFigures(row) && hasFigures(rows[at + 1]));
+  const end = rows.findIndex(({ number }, at) => at > header + 1 && number > (rows[at - 1]?.number ?? 0) + 1);
+  return header >= 0 && end > header + 2 && hasFigures(rows[end - 1]) && hasFigures(rows[end - 2]) ? end : rows.length;
+}
+
+/** The first row that spans most of the table and fills over half of it. A single column has none, and is read as text. */
+function headerIndex(rows: Row[]): number {
+  const top = rows.slice(0, TOP_ROWS).map(({ cells }) => filledColumns(cells));
+  const wide = top.slice(0, heightOfFirst(rows.slice(0, TOP_ROWS))).filter((columns) => columns.length > 1);
+  const span = (columns: number[]) => (columns.at(-1) ?? 0) + 1;
+  const usual = (measure: (columns: number[]) => number) =>
+    wide.map(measure).sort((a, b) => a - b)[wide.length >> 1] ?? 0;
+  const leastSpan = usual(span) * HEADER_SPAN;
+  const halfFilled = usual((columns) => columns.length) / 2;
+  const header = wide.find((columns) => span(columns) >= leastSpan && columns.length > halfFilled) ?? wide[0];
+  return header ? top.indexOf(header) : rows.length;
+}
