@@ -34,7 +34,8 @@ export function readRows<Row extends Cells>(rows: Row[]): Reading<Row>[] {
   const lastData = grid.findLastIndex((cells) => valuesIn(cells).length > 0);
   const readings: Reading<Row>[] = [];
   let [header, sections, columns]: [Row[], Row[], string[]] = [[], [], []];
-  let [headerEnd, sectionsEnd, isSectioned] = [0, 0, hasSections(grid.slice(1))];
+  let [headerEnd, sectionsEnd] = [0, 0];
+  let isSectioned: boolean | undefined;
 
   for (const [at, row] of rows.entries()) {
     const levels = header.map(({ cells }) => cells);
@@ -69,6 +70,7 @@ export function readRows<Row extends Cells>(rows: Row[]): Reading<Row>[] {
 
   /** A row with only its label filled may as well be data with nothing to say, as in a list of names and phone numbers. */
   function opensSection(at: number): boolean {
+    isSectioned ??= hasSections(grid.slice(headerEnd));
     const { cells = [], isBold } = rows[at] ?? {};
     const [name, ...others] = cells.filter(Boolean);
     if (!name || others.length > 0 || cells.length < 2) return false;
