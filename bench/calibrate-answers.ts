@@ -126,7 +126,11 @@ for (const [method, weights] of Object.entries(WEIGHTS)) {
   for (const each of cases) {
     const lines = await rankLines(each.ranking, embedQuestion);
     if (lines.length === 0) continue;
-    const isRight = each.trial.answers?.(bullets(chooseLines(lines)).join("\n"), lines[0].source.ref) ?? false;
+    const isRight =
+      each.trial.answers?.(
+        bullets(chooseLines(each.ranking.question, lines, []), each.ranking.question).join("\n"),
+        lines[0].source.ref,
+      ) ?? false;
     const options = [
       { signals: await answerSignals(each.ranking, lines), isRight },
       { signals: {}, isRight: !isRight },

@@ -95,9 +95,10 @@ function isTrueFrame(frame: string, statement: Statement): boolean {
   const conditions = conditionsOf(statement).map(wordingOf);
   if (!conditions.every((condition) => frame.includes(condition))) return false;
   const { title, author = "", date = "", headings } = context;
-  const facts = [...conditions, ...[title, author, date, ref, ...headings].map(wordingOf)].sort(
-    (a, b) => b.length - a.length,
-  );
+  const facts = [
+    ...conditions,
+    ...[...title.split(" › "), author, date, ref, ...ref.split(/[/:#]/), ...headings].map(wordingOf),
+  ].sort((a, b) => b.length - a.length);
   const rest = facts
     .reduce((text, fact) => text.replaceAll(fact, " "), frame)
     .split(" ")

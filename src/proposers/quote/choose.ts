@@ -1,42 +1,48 @@
 // Which of the ranked lines make up an answer.
 import { type Line, linesOf } from "../../evidence/lines.ts";
+import type { Source } from "../../log/result.ts";
 import { likeness } from "../../text/edits.ts";
-import { documentOf } from "../../text/passage.ts";
+import { documentOf, isMessage } from "../../text/passage.ts";
+import { contest } from "./rivals.ts";
 import type { RankedLine } from "./signals.ts";
-import { inFull } from "./write.ts";
+import { bullets } from "./write.ts";
 
-/** An answer's length, in characters. The best line, and a list that it opens, are given whatever they take. */
-const ROOM = { prose: 600, rows: 330 };
+/** An answer's length, in characters. The best line, its rivals and what they cannot stand without may exceed it. */
+const ROOM = { prose: 640, rows: 380 };
+const MOST_RIVALS = 3;
 const MOST_LINES = 4;
 const MOST_ITEMS = 12;
+const MOST_REPLIES = 3;
+const SHORT_MESSAGE = 240;
 /** How far under the best a line may score: beside it in its passage, elsewhere in its document, and in another. */
 const MARGINS = { beside: 3, sameDocument: 1.8, elsewhere: 1 };
 const LEANS_BACK =
   /^(?:This|That|These|Those|They|It|He|She|Such|Then|Otherwise|However|But|If (?:not|so)|After that)\b/;
 const QUALIFIES = /^(?:Otherwise|However|But|Except|Unless|If (?:not|so)|After that)\b/;
 
-/** In the order of their passages, the best first, and within one as they were written. */
-export function chooseLines(ranked: RankedLine[]): Line[] {
-  const [best] = ranked;
+/** In the order of their passages, the best first, and within one as they were written. `sources` has the threads of messages. */
+export function chooseLines(question: string, ranked: RankedLine[], sources: Source[]): Line[] {
+  const { winners, overruled } = contest(question, ranked);
+  const [best] = winners;
   if (!best) return [];
-  const chosen = [best, ...listOf(best), ...neighbour(best, 1, QUALIFIES)];
-  let room = ROOM[best.statement.kind === "row" ? "rows" : "prose"] - lengthOf(chosen);
-  const add = (lines: Line[]) => {
-    const fresh = lines.filter((line) => !chosen.some((other) => isRepeat(line, other)));
-    if (lengthOf(fresh) > room || chosen.length + fresh.length > MOST_LINES) return;
-    room -= lengthOf(fresh);
-    chosen.push(...fresh);
+  const room = ROOM[best.statement.kind === "row" ? "rows" : "prose"];
+  const chosen: Line[] = [];
+  const add = (lines: Line[], isNeeded = false) => {
+    const fresh = lines.filter(
+      (line, at) => ![...chosen, ...lines.slice(0, at)].some((other) => isRepeat(line, other)),
+    );
+    const all = [...chosen, ...fresh];
+    if (isNeeded || (all.length <= MOST_LINES && bullets(all, question).join("\n").length <= room))
+      chosen.push(...fresh);
   };
+  for (const line of winners.slice(0, MOST_RIVALS)) add(whole(line, sources), true);
   if (LEANS_BACK.test(best.text)) add(neighbour(best, -1));
-  for (const line of ranked)
-    if (line.score >= best.score - marginOf(line, best) && !line.text.endsWith(":"))
-      add([line, ...neighbour(line, 1, QUALIFIES)]);
-  return inOrder(chosen);
-}
-
-export function inOrder(lines: Line[]): Line[] {
-  const order = [...new Set(lines.map(({ source }) => source))];
-  return lines.toSorted((a, b) => order.indexOf(a.source) - order.indexOf(b.source) || a.position - b.position);
+  for (const line of ranked) {
+    const isAside = overruled.some(({ source }) => source === line.source);
+    if (!isAside && line.score >= best.score - marginOf(line, best)) add(whole(line, sources));
+  }
+  const order = [...new Set(chosen.map(({ source }) => source))];
+  return chosen.sort((a, b) => order.indexOf(a.source) - order.indexOf(b.source) || a.position - b.position);
 }
 
 function marginOf(line: Line, best: Line): number {
@@ -44,11 +50,29 @@ function marginOf(line: Line, best: Line): number {
   return documentOf(line.source) === documentOf(best.source) ? MARGINS.sameDocument : MARGINS.elsewhere;
 }
 
-/** The items that a line introduces. */
-function listOf({ source, statement }: Line): Line[] {
-  return linesOf(source)
-    .filter(({ statement: { context } }) => context.leadIn === statement.text)
-    .slice(0, MOST_ITEMS);
+/** A line with what it would mislead without: the list that it opens, an exception that follows, or the replies to a message. */
+function whole(line: Line, sources: Source[]): Line[] {
+  const { source, statement } = line;
+  const own = linesOf(source);
+  if (isMessage(source))
+    return [...(source.text.length <= SHORT_MESSAGE ? own : [line]), ...repliesTo(source, sources)];
+  const items = own.filter(({ statement: { context } }) => context.leadIn === statement.text).slice(0, MOST_ITEMS);
+  return [line, ...(items.length > 0 ? items : neighbour(line, 1, line.text.endsWith(":") ? /^/ : QUALIFIES))];
+}
+
+/** A reply may answer a message or correct it, and share no word with the question. One of a word or two only follows a question. */
+function repliesTo(message: Source, sources: Source[]): Line[] {
+  return sources
+    .filter(
+      (source) => isMessage(source) && source.partOf && source.partOf === message.partOf && source.ref > message.ref,
+    )
+    .sort((a, b) => a.ref.localeCompare(b.ref))
+    .map((reply) => linesOf(reply).filter(({ statement }) => statement.span.start < SHORT_MESSAGE))
+    .filter(
+      (lines, at) => lines.flatMap(({ terms }) => [...terms]).length > 2 || (at === 0 && message.text.includes("?")),
+    )
+    .slice(0, MOST_REPLIES)
+    .flat();
 }
 
 function neighbour({ source, position }: Line, step: number, opening = /^/): Line[] {
@@ -58,11 +82,19 @@ function neighbour({ source, position }: Line, step: number, opening = /^/): Lin
 /** Lines that differ in a figure are no repeat, however alike their words: they may disagree. */
 function isRepeat(line: Line, other: Line): boolean {
   if (line.source === other.source) return line.position === other.position;
-  const figuresOf = ({ text }: Line) => text.match(/\d+/g)?.join();
-  return likeness(line.terms, other.terms) > 0.9 && figuresOf(line) === figuresOf(other);
+  const decisive = ({ text }: Line) => text.match(/\d+|\bn(?:o|ot|ever)\b|n['’]t|cannot/gi)?.join();
+  return likeness(line.terms, other.terms) > 0.9 && decisive(line) === decisive(other);
 }
 
-/** With each line's bullet and citation. */
-function lengthOf(lines: Line[]): number {
-  return lines.reduce((sum, line) => sum + inFull(line).length + 10, 0);
+/** For "Tell me more": what a document says from the best line's passage on, less what has been said. */
+export function furtherLines(best: Line, document: Source[], said: string): Line[] {
+  const at = document.indexOf(best.source);
+  const inOrder = at < 0 ? [best.source] : [...document.slice(at), ...document.slice(0, at)];
+  const unsaid = inOrder.flatMap(linesOf).filter((line) => !said.includes(line.text.replace(/\W$/, "").slice(-60)));
+  const fitting: Line[] = [];
+  for (const line of unsaid) {
+    if (bullets(fitting).join("\n").length > ROOM.prose - line.text.length && fitting.length > 0) break;
+    fitting.push(line);
+  }
+  return fitting;
 }

@@ -5,9 +5,9 @@ import type { Run } from "../../run/run.ts";
 import { isMessage } from "../../text/passage.ts";
 import { clip } from "../../text/phrases.ts";
 import { changes } from "./changes.ts";
-import { chooseLines } from "./choose.ts";
 import { discussion } from "./discussion.ts";
 import { isAnswer, rankLines } from "./signals.ts";
+import { stated } from "./stated.ts";
 import { bullets, section } from "./write.ts";
 
 const ABOUT_MESSAGES = /slack|message|chat/i;
@@ -19,19 +19,19 @@ export async function compose(run: Run, mustAnswer = false): Promise<string> {
   const sources = [...run.state.ledger.values()];
   const lines = await rankLines(ranking, run.embedQuestion);
   if (!mustAnswer && !(await isAnswer(ranking, lines))) return "";
+  if (!intent.change && !intent.people) return stated(run, ranking, lines).join("\n");
   const changed = intent.change ? changes(ranking, sources) : [];
-  const isSaid = lines[0] && isMessage(lines[0].source);
   const written = lines.filter(({ source }) => !isMessage(source));
-  const stated =
-    changed.length > 0 || !(mustAnswer || (await isAnswer(ranking, written))) ? [] : bullets(chooseLines(written));
-  const said = intent.people || isSaid ? discussion(ranking, sources) : [];
-  if (changed.length + stated.length + said.length === 0) return "";
+  const told =
+    changed.length > 0 || !(mustAnswer || (await isAnswer(ranking, written))) ? [] : stated(run, ranking, written);
+  const said = intent.people ? discussion(ranking, sources) : [];
+  if (changed.length + told.length + said.length === 0) return "";
   const failures = gapsOf(run.state).filter((gap) => ABOUT_MESSAGES.test(gap));
   const why = failures.length > 0 ? asOneClause(failures) : "no message about it was found";
   return [
     section("What changed:", changed),
-    intent.change && stated.length > 0 ? "I could not find a record of a change." : "",
-    section(said.length > 0 || intent.change ? "The documents say:" : "", stated),
+    intent.change && told.length > 0 ? "I could not find a record of a change." : "",
+    section(said.length > 0 || intent.change ? "The documents say:" : "", told),
     section(intent.people ? "Who discussed it:" : "In messages:", said),
     intent.people && said.length === 0 ? `I could not determine who discussed it: ${why}.` : "",
   ]

@@ -1,8 +1,11 @@
+import { posix } from "node:path";
 import type { Line } from "../../evidence/lines.ts";
+import { foldersAmong } from "../../evidence/wording.ts";
 import type { Source } from "../../log/result.ts";
-import { isOld } from "../../text/passage.ts";
+import { documentOf, isMessage, isOld } from "../../text/passage.ts";
 import { sentences } from "../../text/sentences.ts";
 import { conditionsOf } from "../../text/statements.ts";
+import { quotedRow } from "./rows.ts";
 
 export function section(heading: string, items: string[]): string {
   return items.length > 0 ? [heading, ...items].filter(Boolean).join("\n") : "";
@@ -13,8 +16,50 @@ export function cited(text: string, { id }: Source): string {
   return `${text.replace(/\[(S\d[^[\]]*)\]/g, "$1")} [${id}]`;
 }
 
-export function bullets(lines: Line[]): string[] {
-  return withoutLeadIns(lines).map((line) => `- ${cited(`${labelOf(line)}${inFull(line)}`, line.source)}`);
+/** A bullet for each statement, or message. Those of several documents say where they are from. `question` picks a row's cells. */
+export function bullets(lines: Line[], question = ""): string[] {
+  const shown = withoutLeadIns(lines);
+  const originOf = originsAmong(shown.map(({ source }) => source).filter((source) => !isMessage(source)));
+  return shown.flatMap((line, at) => {
+    const { source } = line;
+    if (!isMessage(source)) return `- ${cited(`${originOf(source)}${labelOf(line)}${inFull(line, question)}`, source)}`;
+    return shown[at - 1]?.source === source ? [] : said(shown.filter((other) => other.source === source));
+  });
+}
+
+/** The shortest names that tell passages apart: their folders, titles, headings, files or dates. */
+function originsAmong(sources: Source[]): (source: Source) => string {
+  const foldersOf = foldersAmong(sources);
+  const documents = new Set(sources.map(documentOf)).size;
+  const titled = ({ title, ref, tool }: Source) => ([ref, tool].includes(title) ? [] : title.split(" › "));
+  const names: ((source: Source) => string)[] =
+    documents > 1
+      ? [
+          (source) => titled(source)[0] ?? "",
+          (source) => foldersOf(source).join("/"),
+          (source) => posix.basename(documentOf(source)),
+        ]
+      : [(source) => titled(source).slice(1).at(-1) ?? ""];
+  const wanted = documents > 1 ? documents : 2;
+  const name = names.find((each) => new Set(sources.map(each)).size >= wanted && sources.every(each));
+  const isDated = new Set(sources.map(({ date }) => date)).size > 1;
+  return (source) => {
+    const origin = [name?.(source), isDated && source.date].filter(Boolean).join(", ");
+    return (
+      origin && `${asOneSentence(origin.replace(/[.:!?]$/, "").replace(/[[\]]/g, ""))}: `.replace(/^[#>*+-]+ /, "")
+    );
+  };
+}
+
+/** Lines of one message, after who wrote it, where and when. */
+export function said(lines: Line[]): string {
+  const { source } = lines[0] as Line;
+  // Other servers' messages often have no title but their link or their tool's name.
+  const place =
+    [![source.ref, source.tool].includes(source.title) && source.title, source.date].filter(Boolean).join(", ") ||
+    source.title;
+  const origin = source.author ? `${source.author} (${place})` : place;
+  return `- ${origin}: ${lines.map((each) => cited(`${labelOf(each)}“${inFull(each)}”`, source)).join(" ")}`;
 }
 
 /** A lead-in is written with each of its items, so it needs no line of its own. */
@@ -29,7 +74,8 @@ export function labelOf({ statement: { standing }, source }: Line): string {
 }
 
 /** A statement with its lead-in, as one sentence, so that it is cited and checked whole. */
-export function inFull({ statement, text }: Line): string {
+export function inFull({ statement, text }: Line, question = ""): string {
+  if (statement.kind === "row") return asOneSentence(quotedRow(statement, question));
   const above = conditionsOf(statement).map((line) => `${line.replace(/[:.：]$/, "")}: `);
   return asOneSentence(`${above.join("")}${text}`);
 }
