@@ -2,12 +2,16 @@
 import { FOREIGN, type Forms } from "../text/search-terms.ts";
 import type { Collection, Indexable } from "./collection.ts";
 
-type Lexical = Pick<Collection<Indexable>, "vocabulary" | "match">;
+export type Lexical = Pick<Collection<Indexable>, "vocabulary" | "match">;
 
 /** Leaves out the stems of other languages where all is in English, since each costs a look-up. */
 export async function formsIn(collections: Lexical[], asked: Forms[]): Promise<Forms[]> {
-  const foreign = await Promise.all(collections.map((each) => each.vocabulary(FOREIGN, 1)));
-  return foreign.flat().length ? asked : asked.map((forms) => forms.filter((form) => !form.startsWith(FOREIGN)));
+  const isEnglish = !(await termsFrom(collections, FOREIGN, 1)).length;
+  return isEnglish ? asked.map((forms) => forms.filter((form) => !form.startsWith(FOREIGN))) : asked;
+}
+
+export async function termsFrom(collections: Lexical[], prefix: string, limit: number): Promise<string[]> {
+  return (await Promise.all(collections.map((each) => each.vocabulary(prefix, limit)))).flat();
 }
 
 /** How many passages hold each word. */

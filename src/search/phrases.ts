@@ -1,5 +1,5 @@
 import { holding } from "../text/exact.ts";
-import { formsOf, isUnspaced, passageTerms, tokensOf } from "../text/search-terms.ts";
+import { formsOf, isUnspaced, passageTerms, piecesOf, tokensOf } from "../text/search-terms.ts";
 import { isAnyStopWord } from "../text/stemmers.ts";
 import type { Candidate, Collection, Indexable, QueryEmbedding } from "./collection.ts";
 import { holdersOf } from "./forms.ts";
@@ -22,7 +22,7 @@ export async function withPhrases<P extends Indexable, M>(
   // These are indexed wherever they stand. A stop word is not, and an unspaced one depends on its neighbours.
   const words = phrases
     .flatMap((phrase) => tokensOf(phrase.toLowerCase()))
-    .flatMap((token) => token.match(/[^_.\u2010#+-]+/g) ?? [])
+    .flatMap(piecesOf)
     .filter((word) => !isUnspaced(word) && !isAnyStopWord(word))
     .map(formsOf);
   if (!words.length) return scan(collection, holds, scope);

@@ -60,6 +60,22 @@ describe.each(["SQLite", ...(postgres ? ["PostgreSQL"] : [])])("%s", (kind) => {
     expect(await keys([docs], long)).toEqual(["long"]);
   });
 
+  test("a word finds its other forms and its compounds, in a folder of several languages", async () => {
+    const { holding, keys } = open(await place());
+    const docs = await holding({
+      days: "Die Urlaubstage verfallen nicht.",
+      claim: "Der Anspruch auf die Erstattung ist kurz.",
+      yearly: "Die Jahresprämie wird im Mai gezahlt.",
+      ru: "Сотрудники получают отпуск.",
+      en: "Refunds are paid in May.",
+    });
+    expect(await keys([docs], "Urlaub")).toEqual(["days"]);
+    expect(await keys([docs], "Prämien")).toEqual(["yearly"]);
+    expect(await keys([docs], "Erstattungsansprüche")).toEqual(["claim"]);
+    expect(await keys([docs], "отпуска")).toEqual(["ru"]);
+    expect(await keys([docs], "refunded")).toEqual(["en"]);
+  });
+
   test("a typo is mended to a word of the index, and a notice says so", async () => {
     const { holding, keys, notices } = open(await place());
     const docs = await holding({

@@ -53,7 +53,7 @@ async function textsNear<P extends Indexable, M>(collection: Collection<P, M>, f
     }
   }
   const nearest = near.sort((a, b) => a.edits - b.edits).slice(0, NEAR_TERMS);
-  const found = await Promise.all(nearest.map(({ term }) => collection.match([term], 4)));
+  const found = await Promise.all(nearest.map(({ term }) => collection.match([term], 3)));
   return found.flatMap(({ candidates }) =>
     candidates.map(({ passage }) => `${passage.title}\n${passage.keywords ?? ""}\n${passage.text}`),
   );

@@ -17,7 +17,12 @@ let unicode: { token: RegExp; unspaced: RegExp } | undefined;
 export const FOREIGN = "·";
 
 const LONGEST_WORD = 40;
-const CASE_CHANGE = /(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})/;
+const PLAIN = /^[A-Z]?[a-z0-9]+$/;
+/** Between the words of `maxRetryCount`, `userId` and `parseHTMLString`, but not within `scFv` or `URLs`. */
+const CASE_CHANGE =
+  /(?<=[a-z]{2}|[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[aeiouy][a-z]{2}|[a-z][aeiouy][a-z]|[a-z]{2}[aeiouy])(?=[A-Z])/;
+/** The ways of writing that mark a name in code. */
+const IDENTIFIER = /[a-z]{2}[A-Z][a-z]{2}|[a-z]\.[a-z]|_/;
 
 /** A text's words as they are written. */
 export function tokensOf(text: string): string[] {
@@ -27,12 +32,17 @@ export function tokensOf(text: string): string[] {
     token: new RegExp(`[${UNSPACED}]{1,200}|${tokenPattern(`[^\\p{P}\\p{S}\\p{Z}\\p{C}${UNSPACED}ʼ]`)}`, "gu"),
     unspaced: new RegExp(`^[${UNSPACED}]`, "u"),
   };
-  return (
-    text
-      .replace(/[\u00ad™]/g, "")
-      .normalize("NFKC")
-      .match(unicode.token) ?? []
-  );
+  const normal = text.replace(/[\u00ad™]/g, "").normalize("NFKC");
+  return normal.match(unicode.token) ?? [];
+}
+
+export function isUnspaced(token: string): boolean {
+  return token > "\u0e00" && Boolean(unicode?.unspaced.test(token));
+}
+
+/** The words that a token joins with signs. */
+export function piecesOf(token: string): string[] {
+  return token.match(/[^_.\u2010#+-]+/g) ?? [];
 }
 
 /** The terms that a text is found by. */
@@ -44,9 +54,9 @@ export function searchTerms(text: string): string[] {
 /** The terms of a passage's two fields. Keywords keep their stop words, since a folder may be called `us` or `it`. */
 export function passageTerms({ title, keywords = "", text }: { title: string; keywords?: string; text: string }) {
   const [inTitle, inText] = [tokensOf(`${title}\n${keywords}`), tokensOf(text)];
-  const language = latinLanguageOf([...inText, ...inTitle]);
+  const language = latinLanguageOf(inText.concat(inTitle));
   return {
-    title: [...termsIn(inTitle, language), ...words(keywords).filter(isStopWord).map(stem)],
+    title: termsIn(inTitle, language).concat(words(keywords).filter(isStopWord).map(stem)),
     text: termsIn(inText, language),
   };
 }
@@ -60,10 +70,10 @@ export function queryTerms(query: string): Forms[] {
   for (const token of tokens) {
     const { inOrder, extra } = wordsOf(token, language);
     asked.push(...inOrder.map(formsOf));
-    // "e-mail" may be written "email", and that is no second word to find. An identifier that stands whole is.
-    if (inOrder.length && !/_|[a-z]{2}[A-Z][a-z]|[a-z]\.[a-z]|[#+]|^\./.test(token) && !isUnspaced(token))
-      asked.at(-1)?.push(...extra.flatMap(formsOf));
-    else further.push(...extra.map(formsOf));
+    // An identifier that stands whole is one more thing to find. "email" is only another way to write "e-mail".
+    const isOwn = !inOrder.length || IDENTIFIER.test(token) || spelledOut(token).length > 0 || isUnspaced(token);
+    if (isOwn) further.push(...extra.map(formsOf));
+    else asked.at(-1)?.push(...extra.flatMap(formsOf));
   }
   return [...asked, ...further];
 }
@@ -73,25 +83,30 @@ export function formsOf(word: string): Forms {
   return [...new Set(LATIN.flatMap((language) => stemsOf(word, language)))];
 }
 
-const known = new Map(LATIN.map((language) => [language, new Map<string, Terms>()]));
+/** Most tokens are one term, or none, which is the empty string. */
+const known = new Map(LATIN.map((language) => [language, new Map<string, string | Terms>()]));
 
 function termsIn(tokens: string[], language: Language): string[] {
-  const cache = known.get(language) as Map<string, Terms>;
-  if (cache.size > 100_000) cache.clear();
+  const cache = known.get(language) as Map<string, string | Terms>;
+  if (cache.size > 200_000) cache.clear();
   const [inOrder, extra]: [string[], string[]] = [[], []];
   for (const token of tokens) {
     let terms = cache.get(token);
-    if (!terms) {
+    if (terms === undefined) {
       terms = termsOf(token, language);
       if (token.length <= LONGEST_WORD) cache.set(token, terms);
     }
-    for (const term of terms.inOrder) inOrder.push(term);
-    for (const term of terms.extra) extra.push(term);
+    if (typeof terms !== "string") {
+      for (const term of terms.inOrder) inOrder.push(term);
+      for (const term of terms.extra) extra.push(term);
+    } else if (terms) inOrder.push(terms);
   }
-  return inOrder.concat(extra);
+  return extra.length ? inOrder.concat(extra) : inOrder;
 }
 
-function termsOf(token: string, language: Language): Terms {
+function termsOf(token: string, language: Language): string | Terms {
+  if (language === ENGLISH && PLAIN.test(token) && token.length <= LONGEST_WORD)
+    return isStopWord(lowered(token)) ? "" : stem(lowered(token));
   const { inOrder, extra } = wordsOf(token, language);
   const terms: Terms = { inOrder: [], extra: [] };
   for (const word of inOrder) {
@@ -100,11 +115,7 @@ function termsOf(token: string, language: Language): Terms {
     if (unaccented) terms.extra.push(unaccented);
   }
   for (const word of extra) terms.extra.push(...stemsOf(word, language));
-  return terms;
-}
-
-export function isUnspaced(token: string): boolean {
-  return !ASCII.test(token) && Boolean(unicode?.unspaced.test(token));
+  return terms.inOrder.length > 1 || terms.extra.length ? terms : (terms.inOrder[0] ?? "");
 }
 
 /** A token's meaningful words, in lower case. An identifier gives its parts, and also itself as one word. */
@@ -113,11 +124,15 @@ function wordsOf(token: string, language: Language): Terms {
   const parts = partsOf(token);
   const inOrder = parts.filter((part) => isMeaningful(part, language)).map(lowered);
   if (parts[0] === token) return { inOrder, extra: [] };
+  const wholes = isWrittenWhole(token, parts) ? [parts.join("")] : [];
   // `config.maxRetryCount` is also found by `maxRetryCount`.
-  const names = [token, ...(token.includes(".") ? token.split(".") : [])].filter((name) => partsOf(name).length > 1);
-  // Joined, 1.5 would be 15.
-  const joined = names.filter((name) => !/\d[._-]\d/.test(name)).map((name) => partsOf(name).join(""));
-  return { inOrder, extra: [...new Set([...joined, ...spelledOut(token)].map(lowered))] };
+  const inner = /\.[A-Za-z]/.test(token)
+    ? token
+        .split(".")
+        .map(partsOf)
+        .filter(({ length }) => length > 1 && length < parts.length)
+    : [];
+  return { inOrder, extra: [...wholes, ...inner.map((each) => each.join("")), ...spelledOut(token)].map(lowered) };
 }
 
 const lowered = (word: string) => word.toLowerCase();
@@ -128,24 +143,34 @@ function isMeaningful(word: string, language: Language): boolean {
 }
 
 function partsOf(name: string): string[] {
-  if (/^[A-Z]?[a-z0-9]+$/.test(name)) return [name];
-  const pieces = name.match(/[^_.\u2010#+-]+/g) ?? [];
-  return pieces.flatMap((piece) => (piece.length > LONGEST_WORD ? piece : piece.split(CASE_CHANGE)));
+  if (PLAIN.test(name)) return [name];
+  const parts: string[] = [];
+  for (const piece of piecesOf(name)) {
+    if (piece.length <= LONGEST_WORD && /.[A-Z]/.test(piece)) parts.push(...piece.split(CASE_CHANGE));
+    else parts.push(piece);
+  }
+  return parts;
+}
+
+/** People write "email", "signup" and "POL114", but not "wellknown". And 1.5 is not 15. */
+function isWrittenWhole(token: string, parts: string[]): boolean {
+  if (parts.length < 2 || /\d[._-]\d/.test(token)) return false;
+  return !/[\u2010-]/.test(token) || (parts.length === 2 && parts.some((part) => part.length < 4 || /\d/.test(part)));
 }
 
 /** Names that only their signs tell from common words: C#, C++, .NET. */
 function spelledOut(token: string): string[] {
-  if (/^\.net$/i.test(token) || /\.NET\b/.test(token)) return ["dotnet"];
+  if (/^\.[Nn]et$|\.NET\b/.test(token)) return ["dotnet"];
   if (token.endsWith("++")) return [`${partsOf(token).at(-1)}plusplus`];
   return /\b[a-z]#$/i.test(token) ? [`${token.at(-2)}sharp`] : [];
 }
 
 function stemsOf(word: string, language: Language): string[] {
   const plain = ASCII.test(word) ? word : fold(word);
-  if (word.length > LONGEST_WORD || /\d/.test(word)) return [plain];
+  if (word.length > LONGEST_WORD || /^\d+$/.test(word)) return [plain];
   const own = languageByScript(word);
   if (own) return [fold(own.stem(word.replaceAll("ё", "е"))) || plain];
-  if (language === ENGLISH || !/^[a-z]/.test(plain)) return [stem(plain)];
+  if (language === ENGLISH || !/^[a-z]\D*$/.test(plain)) return [stem(plain)];
   // People leave accents out, and a stemmer may then cut the word elsewhere.
   const stems = [...new Set([word, plain])].map((each) => fold(language.stem(each)));
   return [...new Set(stems)].map((each) => `${FOREIGN}${language.code}${FOREIGN}${each}`);

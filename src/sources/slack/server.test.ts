@@ -70,6 +70,19 @@ test("cites a message by its permalink, and follows its thread across days", asy
   expect((await search("lunch"))[0]).not.toHaveProperty("partOf");
 });
 
+test.each([
+  ["Where is the offsite?", "The offsite is in Ghent."],
+  ["where’s the ofsite", "The offsite is in Ghent."],
+  ['"lunch is late"', "Lunch is late"],
+  ["who is it", "Who is it?"],
+  ["Antrag", "Die Anträge sind da"],
+])("%s finds its own short message in a long conversation", async (query, text) => {
+  const chat = ["Hi", "Late lunch", "Lunch is late", "Die Anträge sind da", "The offsite is in Ghent.", "Who is it?"];
+  const day = chat.map((each, at) => said(each.startsWith("Die") ? 9000 : at, each));
+  const { search } = await open(folderOf({ "general/2026-01-01.json": day }));
+  expect(texts(await search(query))).toEqual([text]);
+});
+
 test("a conversation that holds all the words outranks a message that holds one", async () => {
   const day = [said(0, "Tent tent tent"), said(9000, "About the tent"), said(9060, "Its zip broke")];
   const { search } = await open(folderOf({ "general/2026-01-01.json": day }));
