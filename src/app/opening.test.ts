@@ -71,15 +71,15 @@ it("stores no more for a late turn of a chat than for an early one", async () =>
   expect(sizes[19]).toBeLessThan(sizes[8] * 1.1);
 });
 
-it.each([["a language model", true]])(
-  "with %s, thanks is no question, and the conversation keeps its subject",
-  async (_, hasModel) => {
-    const fact = { text: "The refund window is 45 days from delivery [S1]." };
-    const { url, requests } = await modelEndpoint([fact, { text: "You are welcome!" }, fact]);
-    const { ask } = await conversation(hasModel ? { model: "chat/m", baseUrl: url } : {});
-    await ask(QUESTION);
-    expect(await ask("thanks")).toMatchObject({ status: "answered", claims: [], usage: { toolCalls: 0 } });
-    expect(await ask("Tell me more")).toMatchObject({ status: "answered", sources: [{ id: "S1", title: "Refunds" }] });
-    expect(JSON.stringify(requests.at(-1) ?? "")).not.toContain("thanks");
-  },
-);
+it.each([
+  ["quote", false],
+  ["a language model", true],
+])("with %s, thanks is no question, and the conversation keeps its subject", async (_, hasModel) => {
+  const fact = { text: "The refund window is 45 days from delivery [S1]." };
+  const { url, requests } = await modelEndpoint([fact, { text: "You are welcome!" }, fact]);
+  const { ask } = await conversation(hasModel ? { model: "chat/m", baseUrl: url } : {});
+  await ask(QUESTION);
+  expect(await ask("thanks")).toMatchObject({ status: "answered", claims: [], usage: { toolCalls: 0 } });
+  expect(await ask("Tell me more")).toMatchObject({ status: "answered", sources: [{ id: "S1", title: "Refunds" }] });
+  expect(JSON.stringify(requests.at(-1) ?? "")).not.toContain("thanks");
+});

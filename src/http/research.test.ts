@@ -123,3 +123,10 @@ test("a server that lists its own endpoint asks itself no deeper than its limit 
   const { runs } = (await send("/api/runs")).body;
   expect(runs.map(({ status }) => status === "running")).toEqual([false, false, false]);
 });
+
+test("with no answer, a client gets the nearest passages, headed as no answer", async () => {
+  const client = await clientOf(await deskFor([{ calls: [SEARCH] }, { text: "I could not find it." }]), "serve");
+  const { structuredContent, content } = await client.callTool(RESEARCH);
+  expect(structuredContent).toMatchObject({ status: "no_sources", sources: [], nearest: [{ text: FACT }] });
+  expect(content[0].text).toMatch(/Nearest passages \(not an answer\):\n.*\n> /);
+});

@@ -38,6 +38,17 @@ describeInChromium("the page", () => {
     await inspect("sign-in");
   });
 
+  test("shows the nearest passages as text, and never as citations", async () => {
+    const desk = await deskFor([]);
+    const docs = scratch({ "parking.md": "# Parking\n\nVisitors park on level 3, by the `<img src=x>` sign." });
+    const { page, role, ask, inspect } = await visit(desk, "--docs", docs, "--model", "quote");
+    await ask("What does a yearly parking permit for a motorcycle cost?");
+    await role("region", "Nearest passages (not an answer)").getByRole("button", { name: "Parking" }).click();
+    expect(await role("dialog", "Nearest passage").innerText()).toMatch(/Not an answer.*<img src=x>/s);
+    expect(await page.locator("main :is(.cite, mark, img)").count()).toBe(0);
+    await inspect("nearest");
+  });
+
   test("survives a reload in mid-run, follows up, and stops", async () => {
     const release = [];
     const held = (turn) => new Promise((resolve) => release.push(() => resolve(turn)));

@@ -21,7 +21,9 @@ export async function prefetch(run: Run, searchesFirst = true): Promise<PlannedC
   const { state, toolbox } = run;
   if (state.usage.steps > 0) return [];
   const isQuery = searchesFirst && !ORDER.test(state.question) && state.question.length <= LONGEST_QUESTION;
-  const local = isQuery ? ((await [searches, followUpReads][state.turns.length]?.(run)) ?? []) : [];
+  // Planning a search loads a model, which is wasted if there is nothing local to search.
+  const hasLocal = toolbox.connections.some(({ spec }) => spec.isLocal);
+  const local = isQuery && hasLocal ? ((await [searches, followUpReads][state.turns.length]?.(run)) ?? []) : [];
   const again = state.turns.length === 0 ? (state.opening?.earlier?.reads ?? []) : [];
   return [
     ...local.filter(({ name }) => toolbox.find(name)?.connection.spec.isLocal),
@@ -33,6 +35,7 @@ export async function prefetch(run: Run, searchesFirst = true): Promise<PlannedC
 export async function worthShowingFirst(run: Run): Promise<Source[]> {
   const { state } = run;
   const all = [...state.ledger.values()];
+  if (all.length === 0) return [];
   const { topic, passages } = await rankLedger(run);
   const { change, past, people } = topic.intent;
   const bestScore = passages[0]?.score ?? 0;
@@ -48,6 +51,7 @@ export async function worthShowingFirst(run: Run): Promise<Source[]> {
   const shown = new Set([
     ...documents.filter((source) => !isOld(source) || change || past || !hasCurrent),
     ...(bestScore < RELEVANT ? firstHits.filter(isMessage) : []),
+    ...all.filter(({ status }) => status === "change" && (change || past)),
   ]);
   return all.filter((source) => shown.has(source) || threads.includes(documentOf(source)));
 }
