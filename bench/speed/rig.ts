@@ -5,10 +5,14 @@ import { join, resolve } from "node:path";
 import { bundleProgram } from "../../scripts/bundle.mjs";
 import type { Rig } from "./measure.ts";
 
-export async function prepare(node: string, built?: string): Promise<Rig> {
+export function installPeers(): void {
   // Progress goes to stderr, so that stdout is the report alone.
   if (!existsSync("bench/peers/node_modules"))
     execSync("npm ci --ignore-scripts --no-audit --no-fund", { cwd: "bench/peers", stdio: ["ignore", 2, 2] });
+}
+
+export async function prepare(node: string, built?: string): Promise<Rig> {
+  installPeers();
   const scratch = resolve(`.cache/speed-${process.pid}`);
   mkdirSync(scratch, { recursive: true });
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));

@@ -43,19 +43,31 @@ export async function refreshIndex(
   return { ...refreshed, vectors: await (vectorsMs === undefined ? embedding : within(vectorsMs, embedding)) };
 }
 
-/** Downloads the entailment model if the config names it, or a language model will need it. Gives what went wrong. */
-export async function prefetchEntailment(
+/** Downloads the other models that questions will need, and gives what went wrong. */
+export async function prefetchModels(
   parts: SharedParts,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<string[]> {
-  const { entailer, settings } = parts;
+  const { entailer, ranker, settings } = parts;
   // A language model that cannot be opened is no reason to fail an index.
-  const isWanted = entailer && (settings.entailment || (await parts.proposer().catch(() => undefined))?.model);
-  try {
-    const isDone = !isWanted || (await entailer.prepare("english", onProgress, signal));
-    return isDone ? [] : ["The entailment model's download was stopped. Run this again to finish it."];
-  } catch (error) {
-    return [reasonOf(error)];
+  const hasLanguageModel = Boolean((await parts.proposer().catch(() => undefined))?.model);
+  const wanted = {
+    ranking: ranker?.english,
+    reading: hasLanguageModel ? undefined : ranker?.reader,
+    entailment:
+      entailer && (settings.entailment || hasLanguageModel)
+        ? { prepare: () => entailer.prepare("english", onProgress, signal) }
+        : undefined,
+  };
+  const problems: string[] = [];
+  for (const [kind, model] of Object.entries(wanted)) {
+    try {
+      if (model && !(await model.prepare(onProgress, signal)))
+        problems.push(`The ${kind} model's download was stopped. Run this again to finish it.`);
+    } catch (error) {
+      problems.push(reasonOf(error));
+    }
   }
+  return problems;
 }
