@@ -39,7 +39,9 @@ export default async function indexing(data: string): Promise<void> {
     console.log(`Warrant: ${first.toFixed(1)} s, and ${warrant(folder).toFixed(1)} s after touching every file`);
     for (const batchSize of [32, 1]) {
       const theirs = peer(folder, batchSize);
-      console.log(`Transformers.js, ${batchSize} at a time: ${theirs.toFixed(1)} s. Ratio: ${(first / theirs).toFixed(2)}`);
+      console.log(
+        `Transformers.js, ${batchSize} at a time: ${theirs.toFixed(1)} s. Ratio: ${(first / theirs).toFixed(2)}`,
+      );
     }
   } finally {
     rmSync(scratch, { recursive: true });

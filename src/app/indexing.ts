@@ -54,7 +54,6 @@ export async function prefetchModels(
   const hasLanguageModel = Boolean((await parts.proposer().catch(() => undefined))?.model);
   const wanted = {
     ranking: ranker?.english,
-    reading: hasLanguageModel ? undefined : ranker?.reader,
     entailment:
       entailer && (settings.entailment || hasLanguageModel)
         ? { prepare: () => entailer.prepare("english", onProgress, signal) }

@@ -1,13 +1,11 @@
-import { until } from "../base/wait.ts";
 import type { OnProgress } from "../encoders/download.ts";
-import { aboveBaseline, type Embedder } from "../encoders/embedder.ts";
+import type { Embedder } from "../encoders/embedder.ts";
 import type { Collection, Indexable, Vectors } from "./collection.ts";
 import type { Filled } from "./fill.ts";
 import { isMultilingual } from "./language.ts";
 import { Meaning } from "./meaning.ts";
 import { openPostgresIndex } from "./postgres.ts";
 import { type Hit, type SearchOptions, search } from "./search.ts";
-import { similarities } from "./similarity.ts";
 import { openCollection } from "./sqlite.ts";
 import { corrected } from "./typos.ts";
 
@@ -37,11 +35,6 @@ export type Index = {
   catchUp(onProgress: OnProgress, signal: AbortSignal): Promise<void>;
   /** Has the model load while the sources are refreshed. */
   warm(): Promise<void>;
-  /**
-   * Each sentence's similarity to the query, from 0 to 1. Undefined unless the model is local and all passages are
-   * embedded, so that no sentence is sent to an endpoint or waits behind indexing.
-   */
-  similarity(query: string, sentences: string[], signal: AbortSignal): Promise<number[] | undefined>;
   /** Undefined when embeddings are off. */
   embedder?: Embedder;
   /** Stops embedding, and closes every collection. */
@@ -76,13 +69,6 @@ export function openIndex({ home, database, embedder }: IndexOptions): Index {
     embed: async (onProgress = () => {}, signal) => (await meaning())?.fill(onProgress, signal) ?? { missing: 0 },
     catchUp: async (onProgress, signal) => (await meaning())?.catchUp(onProgress, signal),
     warm: async () => (await meaning())?.warm(),
-    async similarity(query, sentences, signal) {
-      if (!embedder?.isLocal || usual?.last?.missing !== 0) return undefined;
-      const stop = AbortSignal.any([closing.signal, signal]);
-      const scoring = Promise.all([similarities(embedder, query, sentences, stop), embedder.baseline(stop)]);
-      const [cosines, baseline = 0] = (await until(stop, scoring).catch(() => undefined)) ?? [];
-      return cosines?.map((cosine) => aboveBaseline(cosine, baseline));
-    },
     async close() {
       closing.abort();
       await Promise.all([usual?.idle(), multilingual?.idle()]);

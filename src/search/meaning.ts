@@ -31,7 +31,7 @@ type Pass = {
 
 export class Meaning {
   /** How the last pass ended. */
-  last?: Filled;
+  private last?: Filled;
   private pass?: Pass;
 
   /** `stores` grows as collections are opened. */

@@ -18,7 +18,7 @@ export type ModelConfig = {
 
 export type Inputs = Record<string, number[]>;
 
-/** With `eachToken`, the logits are those of each token's starting and ending an answer. `quantised`: 8-bit products. */
+/** With `eachToken`, the last layer finishes every token, and not only the first. `quantised`: 8-bit products. */
 export type Variant = { eachToken?: boolean; quantised?: boolean };
 
 type Architecture = {
@@ -115,9 +115,7 @@ function absolutePositions(prefix: string, pooler: string, classifier: string): 
   return (graph, config, variant) => {
     const { dense } = layersOf(graph, config, variant);
     const states = tokenStates(graph, config, variant, `${prefix}.`);
-    return variant.eachToken
-      ? dense("qa_outputs", states)
-      : dense(classifier, graph.op("Tanh", [dense(pooler, states)]));
+    return dense(classifier, graph.op("Tanh", [dense(pooler, states)]));
   };
 }
 
@@ -165,7 +163,6 @@ const deberta: Architecture = {
       const terms = [content, againstDistances(queries, "key", byQuery), againstDistances(rows(keys), "query", byKey)];
       states = attend(layer, states, project("value"), terms);
     }
-    if (variant.eachToken) return dense("qa_outputs", states);
     return dense("classifier", graph.op("Gelu", [dense("pooler.dense", states)]));
   },
   inputs(ids, _, config) {
