@@ -1,5 +1,6 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { VERSION } from "../base/version.ts";
+import { withHeadStart } from "../encoders/head-start.ts";
 import { SOURCES, STANDALONE_ONLY } from "../sources/registry.ts";
 import {
   amount,
@@ -31,7 +32,9 @@ const reopening = (name: "approve" | "deny" | "resume") =>
 running("ask")
   .description("answer a question, with sources")
   .argument("<question...>")
-  .action(async (words, options) => (await import("./commands/run.ts")).ask(words.join(" "), options));
+  .action((words, options) =>
+    withHeadStart(async () => (await import("./commands/run.ts")).ask(words.join(" "), options)),
+  );
 
 running("chat")
   .description("hold a conversation, with follow-ups")
@@ -77,7 +80,9 @@ withJson(withSources(program.command("search")))
   .description("search documents and Slack, with no model")
   .argument("<query...>")
   .option("--limit <hits>", "how many, at most 100", whole, 10)
-  .action(async (words, options) => (await import("./commands/sources.ts")).search(words.join(" "), options));
+  .action((words, options) =>
+    withHeadStart(async () => (await import("./commands/sources.ts")).search(words.join(" "), options)),
+  );
 
 withJson(program.command("verify"))
   .description("check claims against their sources, with no language model")
