@@ -2,6 +2,7 @@
 import type { EmbedQuestion } from "../encoders/meaning.ts";
 import { words } from "../text/words.ts";
 import { logitsOf, type Models } from "./classifier.ts";
+import FITTED from "./intent-weights.json" with { type: "json" };
 import { type Period, periodIn } from "./period.ts";
 
 export type Intent = {
@@ -25,12 +26,12 @@ export type Kind = (typeof KINDS)[number];
 const LEAST_LOGIT: Record<Kind, number> = { change: 0, past: 0, people: 0, more: 1, social: 1 };
 const CLAUSE_END = /(?<=[?!.;])\s+(?=\P{N})|,?\s(?:and|but)\s(?=(?:who\w*|what|when|why|how|did|was|has)\b)/iu;
 const MOST_CLAUSES = 4;
+const LEAST_WEIGHT = 0.25;
 
 /** Goes by the question's words alone where `embed` gives no vector. */
 export async function intentOf(question: string, embed?: EmbedQuestion, today = new Date()): Promise<Intent> {
-  const { default: models } = await import("./intent-weights.json", { with: { type: "json" } });
   const period = periodIn(question, today);
-  return { ...(await kindsOf(question, models, embed)), ...(period && { period }) };
+  return { ...(await kindsOf(question, FITTED, embed)), ...(period && { period }) };
 }
 
 /** Clause by clause, since "What changed, and who discussed it?" asks two things. */
@@ -52,4 +53,16 @@ export async function kindsOf(question: string, models: Models, embed?: EmbedQue
     more: some("more") && only("more", "social"),
     social: some("social") && !some("more") && only("social"),
   };
+}
+
+/** Whether it asks what happened, and not what holds. */
+export function recounts({ change, past, people }: Intent): boolean {
+  return change || past || people;
+}
+
+/** Whether a word only asks what happened, as "stricter" and "pushed" do, and names no subject. */
+export function isAsking(word: string, { people }: Intent): boolean {
+  const { byWords }: Models = FITTED;
+  const weights = Object.hasOwn(byWords, word) ? byWords[word]?.slice(0, people ? 3 : 2) : [];
+  return Math.max(...(weights ?? [])) > LEAST_WEIGHT;
 }

@@ -24,10 +24,7 @@ type Parts = Record<string, string | undefined>;
 
 /** Quarters are the calendar's, and weeks start on Monday. A month with no year is the latest one. */
 export function periodIn(question: string, today: Date): Period | undefined {
-  const [first, second] = [...question.toLowerCase().matchAll(MENTION)]
-    .map(({ groups }) => groups as Parts)
-    // "May" is also a verb.
-    .filter(({ month, link, ofYear }) => !month || link || ofYear);
+  const [first, second] = mentionsIn(question).map(({ groups }) => groups as Parts);
   if (!first) return undefined;
   const { since, until } = spanOf({ ofYear: second?.ofYear, ...stated(first) }, today);
   if (second) {
@@ -38,6 +35,24 @@ export function periodIn(question: string, today: Date): Period | undefined {
   if (first.link === "after") return { since: daysFrom(new Date(`${until}T12:00`), 1), until: daysFrom(today, 0) };
   if (first.link === "before") return { since: "0000-01-01", until: daysFrom(new Date(`${since}T12:00`), -1) };
   return { since: first.link === "until" ? "0000-01-01" : since, until };
+}
+
+/** In lower case. */
+export function withoutPeriod(question: string): string {
+  return mentionsIn(question).reduce((text, [mention]) => text.replace(mention, " "), question.toLowerCase());
+}
+
+/** The words that name the period, as they were typed. */
+export function periodAsTyped(question: string): string {
+  const [first, last = first] = mentionsIn(question);
+  return first && last ? question.slice(first.index, last.index + last[0].length) : "";
+}
+
+function mentionsIn(question: string): RegExpExecArray[] {
+  // "May" is also a verb.
+  return [...question.toLowerCase().matchAll(MENTION)].filter(
+    ({ groups = {} }) => !groups.month || groups.link || groups.ofYear,
+  );
 }
 
 function stated(parts: Parts): Parts {

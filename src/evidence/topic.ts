@@ -1,7 +1,8 @@
 import type { EmbedQuestion } from "../encoders/meaning.ts";
 import type { RunState } from "../log/state.ts";
 import { isStopWord, stem, terms, words } from "../text/words.ts";
-import { type Intent, intentOf } from "./intent.ts";
+import { type Intent, intentOf, isAsking, recounts } from "./intent.ts";
+import { withoutPeriod } from "./period.ts";
 
 /** What a question is about, and what kind of answer it wants. */
 export type Topic = {
@@ -18,10 +19,6 @@ const ASKING = new Set(
   something someone anyone way kind thing one make take go able allowed possible currently exactly really actually usually
   still ever long many much often soon quickly must may might more else`),
 );
-const OF_CHANGE = terms("change new different difference update revise history recently old previous version last");
-const OF_PEOPLE = terms(
-  "discuss discussion talk decide propose suggest raise mention argue object agree involve people",
-);
 const REFERS_BACK =
   /\b(?:it|its|that|this|they|them|their|those|these|he|she|his|her)\b|^\s*(?:and|what about|how about)\b/i;
 const LONGEST_EARLIER = 300;
@@ -35,7 +32,7 @@ export async function topicIn(
   if (!earlier) return { question, intent };
   if (intent.more) return { question: earlier, intent };
   const { length } = namingWords(question, intent);
-  const isAboutAnswer = (intent.change || intent.past || intent.people) && length <= 2 && REFERS_BACK.test(question);
+  const isAboutAnswer = recounts(intent) && length <= 2 && REFERS_BACK.test(question);
   return length === 0 || isAboutAnswer ? { question: `${earlier} ${question}`, intent } : { question, earlier, intent };
 }
 
@@ -52,10 +49,10 @@ function subjectOf(questions: string[]): string | undefined {
   return subject.slice(-LONGEST_EARLIER) || undefined;
 }
 
-function namingWords(question: string, intent?: Intent): string[] {
-  const ofIntent = [...(intent?.change || intent?.past ? OF_CHANGE : []), ...(intent?.people ? OF_PEOPLE : [])];
-  return words(question).filter(
-    (word) => !isStopWord(word) && !ASKING.has(stem(word)) && !ofIntent.includes(stem(word)),
+export function namingWords(question: string, intent?: Intent): string[] {
+  const isRecount = intent && recounts(intent);
+  return words(isRecount ? withoutPeriod(question) : question).filter(
+    (word) => !isStopWord(word) && !ASKING.has(stem(word)) && !(isRecount && isAsking(word, intent)),
   );
 }
 

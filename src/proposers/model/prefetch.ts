@@ -1,9 +1,10 @@
 import { RELEVANT } from "../../evidence/relevance.ts";
 import type { Source } from "../../log/result.ts";
+import { followUpReads } from "../../run/follow-up.ts";
 import type { PlannedCall } from "../../run/proposer.ts";
 import { rankLedger } from "../../run/ranking.ts";
 import type { Run } from "../../run/run.ts";
-import { followUpReads, searches } from "../../run/searches.ts";
+import { searches } from "../../run/searches.ts";
 import { documentOf, isMessage, isOld } from "../../text/passage.ts";
 
 // A command to act gains nothing from a first search, and a long question makes a poor query.

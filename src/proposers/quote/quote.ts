@@ -1,11 +1,12 @@
 import type { Reply } from "../../log/events.ts";
 import { onlyReads } from "../../run/calls/traits.ts";
+import { followUpReads } from "../../run/follow-up.ts";
 import { pleasantry } from "../../run/pleasantry.ts";
 import { codeProposer, type Groundwork } from "../../run/proposer.ts";
 import { queryArgumentOf } from "../../run/queries.ts";
 import { topicOf } from "../../run/ranking.ts";
 import type { Run } from "../../run/run.ts";
-import { followUpReads, searches } from "../../run/searches.ts";
+import { searches } from "../../run/searches.ts";
 import { compose } from "./compose.ts";
 
 /** The keyless proposer: it searches every source, follows what it finds, and answers in the sources' own sentences. */

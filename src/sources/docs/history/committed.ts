@@ -1,6 +1,6 @@
 // A folder's changes by git: which revisions there are, which of them are worth comparing, and how each changed its document.
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { WHOLE_DOCUMENT } from "../../../text/edits.ts";
 import { rank } from "../../../text/rank.ts";
 import { withhold } from "../../credentials/withhold.ts";
@@ -36,7 +36,7 @@ export async function committedChanges(folder: Folder, repository: Repository, s
       indexed,
       deletions,
     ),
-    ...byDocument(log.revisions),
+    ...bridged(byDocument(withMoves(log.revisions))),
   ];
   const mayRead = await readableIn(folder, repository, indexed, log.revisions);
   const firstCommit = log.isWhole && all.findLast(({ key }) => !scope.isDocument || key === scope.key)?.commit;
@@ -98,6 +98,33 @@ export async function committedChanges(folder: Folder, repository: Repository, s
   const isCut = considered.length < timely.length;
   const reach = isCut ? considered.at(-1)?.date : log.isWhole ? undefined : log.revisions.at(-1)?.date;
   return { changes, unread, reach, tracked: new Set([...files.keys(), ...all.map(({ key }) => key)]) };
+}
+
+/** Git misses a rename if the text was rewritten too: `refunds.md` to `refunds/index.md`. Their names tell that they are one. */
+function withMoves(revisions: Revision[]): Revision[] {
+  const idOf = ({ commit, before, after }: Revision) =>
+    `${commit} ${posix.parse((before ?? after)?.key.replace(/\/(?:index|readme)(?=\.\w+$)/i, "") ?? "").name}`;
+  const removals = new Map(revisions.filter(({ before, after }) => before && !after).map((each) => [idOf(each), each]));
+  const moved = new Set<Revision>();
+  const joined = revisions.map((revision) => {
+    const removal = revision.after && !revision.before ? removals.get(idOf(revision)) : undefined;
+    if (!removal || moved.has(removal)) return revision;
+    moved.add(removal);
+    return { ...revision, before: removal.before };
+  });
+  return joined.filter((revision) => !moved.has(revision));
+}
+
+/** A file that was deleted and came back is compared with what it was before. */
+function bridged(steps: Step[]): Step[] {
+  const comebacks = new Map<string, Step>();
+  return steps.filter((step) => {
+    const comeback = step.after ? undefined : comebacks.get(step.key);
+    comebacks.delete(step.key);
+    if (comeback) comeback.before = step.before;
+    else if (!step.before) comebacks.set(step.key, step);
+    return !comeback;
+  });
 }
 
 /** Follows each document back through its renames. */
@@ -166,7 +193,12 @@ function likeliest(query: string, steps: Step[], small: Map<string, Buffer>): St
   };
   const ranked = rank(query, steps, ({ key, note, before, after }) => {
     const [was, now] = [linesOf(before), linesOf(after)];
-    return [key, note, ...[...was, ...now].filter((line) => was.has(line) !== now.has(line))].join("\n");
+    return [
+      key,
+      note,
+      after ? "" : WHOLE_DOCUMENT.deleted,
+      ...[...was, ...now].filter((line) => was.has(line) !== now.has(line)),
+    ].join("\n");
   });
   const best = new Set(ranked.slice(0, MOST_VERSIONS).map(({ item }) => item));
   return steps.filter((step) => best.has(step));

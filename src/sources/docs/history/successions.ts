@@ -20,14 +20,13 @@ export async function successions(
   const changes: DocumentChange[] = [];
   const compared = new Set<string>();
   for (const { key } of successors.filter(({ key }) => isWanted(key)).sort((a, b) => b.date.localeCompare(a.date))) {
-    let name: string | undefined;
     for (let later = key; !compared.has(later) && changes.length < MOST_VERSIONS; ) {
       compared.add(later);
       const successor = folder.metas.get(later)?.successor;
       const earlier = successor && (await predecessorOf(folder, later, successor));
       if (!earlier || !successor.date) break;
       const [was = [], now = []] = [await folder.index.passages(earlier), await folder.index.passages(later)];
-      name ??= now[0]?.title.split(" › ")[0] ?? key;
+      const name = now[0]?.title.split(" › ")[0] ?? key;
       const texts = isTimely(successor.date) && !isWithheld(was) ? differences(was, now) : [];
       const note = `compared with ${was[0]?.title.split(" › ")[0]}`;
       if (texts.length > 0) changes.push({ key, name, date: successor.date, note, texts, withheld: [] });
