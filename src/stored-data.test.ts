@@ -20,8 +20,11 @@ beforeAll(async () => {
 });
 afterAll(() => postgres?.stop());
 
-/** A workplace whose home and database hold what the release stored, as if that was an hour ago. */
-async function restored(kind) {
+/**
+ * A workplace whose home and database hold what the release stored, as if that was an hour ago.
+ * `staleTerms` are altered in the index, as if the release had stemmed those words otherwise.
+ */
+async function restored(kind, staleTerms = []) {
   const fixtures = fromRoot(`src/testing/stored-data/8b70666/${kind}`);
   const database = kind === "postgres" ? await postgres.database() : undefined;
   const workplace = await workplaceIn(scratch(), database);
@@ -35,7 +38,8 @@ async function restored(kind) {
       .replace(/\{\{[\w.]+\}\}/g, (placeholder) => values[placeholder])
       .replace(/(?<="at":)\d{13}/g, (at) => `${Number(at) + shift}`);
 
-  if (database) await runSql(database, read("database.sql"));
+  const altered = (sql, term) => sql.replace(new RegExp(`\\b${term}\\b`, "g"), `old${term}`);
+  if (database) await runSql(database, staleTerms.reduce(altered, read("database.sql")));
   for (const file of readdirSync(fixtures, { recursive: true })) {
     if (!/^home.*\.(sql|txt)$/.test(file)) continue;
     const path = join(
@@ -48,6 +52,11 @@ async function restored(kind) {
       const db = new Database(path);
       db.exec(read(file));
       db.close();
+      if (!file.includes("index")) continue;
+      // Opened again, since a dump declares its full-text table behind the connection's back.
+      const index = new Database(path);
+      for (const term of staleTerms) index.exec(`UPDATE terms SET text = replace(text, '${term}', 'old${term}')`);
+      index.close();
     }
   }
 
@@ -134,6 +143,14 @@ describe.for(["sqlite", ...(postgresProgram ? ["postgres"] : [])])("what release
     const trace = JSON.stringify(await warrant("show", run));
     expect(trace).toMatch(/Was: Customers have 30 days[^"]*Now: Customers have 45 days/);
     expect(trace).toMatch(/Was: Customers have 45 days[^"]*Now: Customers have 60 days/);
+  });
+
+  test("the index gets today's terms, and needs no new vectors for that", async () => {
+    const { warrant, embeddings } = await restored(kind, ["warehous", "close"]);
+
+    expect((await warrant("search", "warehouse")).hits[0].text).toContain("Tuesdays");
+    expect((await warrant("search", "closing")).hits[0].text).toContain("closes at three");
+    expect(JSON.stringify(embeddings.requests)).not.toMatch(/45 days|Tuesdays|closes at three/);
   });
 
   test("a remembered permission covers its tool, and no other", async () => {
