@@ -1,13 +1,13 @@
 // A query's words, as the terms that an index may hold for them.
-import { FOREIGN, type Forms } from "../text/search-terms.ts";
+import { FOREIGN, type Forms, languagesFor } from "../text/search-terms.ts";
+import type { Language } from "../text/stemmers.ts";
 import type { Collection, Indexable } from "./collection.ts";
 
 export type Lexical = Pick<Collection<Indexable>, "vocabulary" | "match">;
 
-/** Leaves out the stems of other languages where all is in English, since each costs a look-up. */
-export async function formsIn(collections: Lexical[], asked: Forms[]): Promise<Forms[]> {
-  const isEnglish = !(await termsFrom(collections, FOREIGN, 1)).length;
-  return isEnglish ? asked.map((forms) => forms.filter((form) => !form.startsWith(FOREIGN))) : asked;
+/** The languages to stem a query in. Each one costs a look-up for each word. */
+export async function languagesOf(collections: Lexical[]): Promise<Language[]> {
+  return languagesFor([await termsFrom(collections, FOREIGN, 1)]);
 }
 
 export async function termsFrom(collections: Lexical[], prefix: string, limit: number): Promise<string[]> {

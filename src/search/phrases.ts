@@ -16,7 +16,7 @@ export async function withPhrases<P extends Indexable, M>(
   scope: Scope,
 ): Promise<Candidate<P>[]> {
   const holdsText = holding(phrases);
-  const holds = ({ title, text }: P) => holdsText(`${title}\n${text}`);
+  const holds = ({ title, text }: P) => holdsText(title, text);
   const atHand = ranked.filter(({ passage }) => holds(passage));
   if (atHand.length >= scope.limit) return atHand;
   // These are indexed wherever they stand. A stop word is not, and an unspaced one depends on its neighbours.
@@ -24,7 +24,7 @@ export async function withPhrases<P extends Indexable, M>(
     .flatMap((phrase) => tokensOf(phrase.toLowerCase()))
     .flatMap(piecesOf)
     .filter((word) => !isUnspaced(word) && !isAnyStopWord(word))
-    .map(formsOf);
+    .map((word) => formsOf(word));
   if (!words.length) return scan(collection, holds, scope);
   const holders = await holdersOf([collection], words);
   const fewest = holders.reduce((least, count) => Math.min(least, count));

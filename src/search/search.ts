@@ -3,7 +3,7 @@ import { phrasesIn, QUOTED } from "../text/exact.ts";
 import { queryTerms, tokensOf } from "../text/search-terms.ts";
 import type { Collection, Indexable, QueryEmbedding } from "./collection.ts";
 import { withCompounds } from "./compounds.ts";
-import { formsIn } from "./forms.ts";
+import { languagesOf } from "./forms.ts";
 import { keywordScores } from "./keywords.ts";
 import { withPhrases } from "./phrases.ts";
 
@@ -37,7 +37,8 @@ export async function search<P extends Indexable, M>(
   { limit, keyPrefix, weight, onNotice }: SearchOptions<P, Collection<P, M>>,
   embedding?: QueryEmbedding & { baseline: number },
 ): Promise<Hit<P, Collection<P, M>>[]> {
-  const asked = await withCompounds(collections, await formsIn(collections, queryTerms(query).slice(0, MOST_TERMS)));
+  const words = queryTerms(query, await languagesOf(collections)).slice(0, MOST_TERMS);
+  const asked = await withCompounds(collections, words);
   const wanted = [...new Set(asked.flat())];
   const quoted = phrasesIn(query);
   // "To be or not to be" has no word to look up, so it is taken as a phrase.

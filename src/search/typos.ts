@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { FOREIGN, formsOf } from "../text/search-terms.ts";
 import { plainWordsIn } from "../text/typed-words.ts";
 import type { Collection, Indexable } from "./collection.ts";
-import { formsIn, holdersOf } from "./forms.ts";
+import { holdersOf, languagesOf } from "./forms.ts";
 
 const MOST_WORDS = 100;
 const MOST_TYPOS = 6;
@@ -16,16 +16,15 @@ export async function corrected<P extends Indexable, M>(
   onNotice?: (notice: string) => void,
 ): Promise<string> {
   const words = plainWordsIn(query).slice(0, MOST_WORDS);
-  const forms = await formsIn(
-    collections,
-    words.map((word) => formsOf(word.toLowerCase())),
-  );
+  const languages = await languagesOf(collections);
+  const forms = words.map((word) => formsOf(word.toLowerCase(), languages));
   const holders = await holdersOf(collections, forms);
   const unknown = words.filter((_, at) => !holders[at]);
   if (!unknown.length) return query;
   // Most queries never need the dictionary.
   const { isEnglishWord, respelled } = await import("../text/spelling.ts");
   const suspects = unknown.filter((word) => !isEnglishWord(word.toLowerCase())).slice(0, MOST_TYPOS);
+  if (!suspects.length) return query;
   const texts: string[] = [];
   for (const collection of collections) {
     for (const word of suspects) texts.push(...(await textsNear(collection, forms[words.indexOf(word)] ?? [])));

@@ -11,12 +11,12 @@ export function phrasesIn(query: string): string[] {
   return quoted.filter((phrase) => tokensOf(phrase).length > 0);
 }
 
-/** Tells whether a text has the words of each phrase, in order. Case, accents, punctuation and markup do not count. */
-export function holding(phrases: string[]): (text: string) => boolean {
+/** Tells whether each phrase's words stand in order in one of the texts. Case, accents, punctuation and markup do not count. */
+export function holding(phrases: string[]): (...texts: string[]) => boolean {
   const wanted = phrases.map(wording);
-  return (text) => {
-    const [written, shown] = [wording(text), text.includes("](") || text.includes("<") ? wording(plainText(text)) : ""];
-    return wanted.every((phrase) => written.includes(phrase) || shown.includes(phrase));
+  return (...texts) => {
+    const held = [...texts, ...texts.filter((text) => /\]\(|</.test(text)).map(plainText)].map(wording);
+    return wanted.every((phrase) => held.some((text) => text.includes(phrase)));
   };
 }
 

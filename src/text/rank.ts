@@ -1,4 +1,4 @@
-import { type Forms, queryTerms, searchTerms } from "./search-terms.ts";
+import { type Forms, languagesFor, queryTerms, searchTerms } from "./search-terms.ts";
 
 const USUAL = { saturation: 1.2, lengthWeight: 0.75 };
 
@@ -6,11 +6,12 @@ export type Ranked<T> = { item: T; score: number };
 
 /** BM25 over a set held in memory. Best first; ties keep their order, and items that share no term score 0. */
 export function rank<T>(query: string, items: readonly T[], textOf: (item: T) => string): Ranked<T>[] {
-  const wanted = wordsByForm(queryTerms(query));
+  const held = items.map((item) => searchTerms(textOf(item)));
+  const wanted = wordsByForm(queryTerms(query, languagesFor(held)));
   const holders = new Map<string, number>();
   let totalLength = 0;
-  const counted = items.map((item) => {
-    const all = searchTerms(textOf(item));
+  const counted = items.map((item, at) => {
+    const all = held[at] ?? [];
     const counts = new Map<string, number>();
     for (const term of all) {
       const word = wanted.get(term);

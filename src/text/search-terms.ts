@@ -62,25 +62,31 @@ export function passageTerms({ title, keywords = "", text }: { title: string; ke
 }
 
 /** The meaningful words of a query, in order. A text holds a word if its terms include any of the word's forms. */
-export function queryTerms(query: string): Forms[] {
+export function queryTerms(query: string, languages = LATIN): Forms[] {
   // In a question that is shouted, capitals mark no acronyms.
   const tokens = tokensOf(isCapitals(query) && query.split(" ").length > 2 ? query.toLowerCase() : query);
   const language = latinLanguageOf(tokens);
+  const toForms = (word: string) => formsOf(word, languages);
   const [asked, further]: [Forms[], Forms[]] = [[], []];
   for (const token of tokens) {
     const { inOrder, extra } = wordsOf(token, language);
-    asked.push(...inOrder.map(formsOf));
+    asked.push(...inOrder.map(toForms));
     // An identifier that stands whole is one more thing to find. "email" is only another way to write "e-mail".
     const isOwn = !inOrder.length || IDENTIFIER.test(token) || spelledOut(token).length > 0 || isUnspaced(token);
-    if (isOwn) further.push(...extra.map(formsOf));
-    else asked.at(-1)?.push(...extra.flatMap(formsOf));
+    if (isOwn) further.push(...extra.map(toForms));
+    else asked.at(-1)?.push(...extra.flatMap(toForms));
   }
   return [...asked, ...further];
 }
 
-/** A word's terms in every language, with the English one first. */
-export function formsOf(word: string): Forms {
-  return [...new Set(LATIN.flatMap((language) => stemsOf(word, language)))];
+/** A word's terms in these languages, with the English one first. */
+export function formsOf(word: string, languages = LATIN): Forms {
+  return [...new Set(languages.flatMap((language) => stemsOf(word, language)))];
+}
+
+/** The languages to stem a query in, given the terms of what it searches. English needs no other stemmer. */
+export function languagesFor(held: string[][]): Language[] {
+  return held.some((terms) => terms.some((term) => term.startsWith(FOREIGN))) ? LATIN : [ENGLISH];
 }
 
 /** Most tokens are one term, or none, which is the empty string. */

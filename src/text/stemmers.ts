@@ -96,28 +96,16 @@ export function latinLanguageOf(words: string[]): Language {
   const first = words.slice(0, SAMPLE);
   if (first.filter((word) => ONLY_ENGLISH.has(word)).length > first.length / 25) return ENGLISH;
   // A word in capitals is a name or a letter: MIT, DES, vitamin D.
-  const sample = new Set(first.filter((word) => !isCapitals(word)).map((word) => word.toLowerCase()));
-  const counts = new Map<Language, number>();
-  for (const word of sample) for (const each of languagesWith(word)) counts.set(each, (counts.get(each) ?? 0) + 1);
-  const countOf = (each: Language) => counts.get(each) ?? 0;
-  const best = LATIN.reduce((best, each) => (countOf(each) > countOf(best) ? each : best));
+  const sample = [...new Set(first.filter((word) => !isCapitals(word)).map((word) => word.toLowerCase()))];
+  const counts = LATIN.map(({ stopWords }) => sample.filter((word) => stopWords.has(word)).length);
+  const most = Math.max(...counts);
   // One foreign word is most often part of a name.
-  return countOf(best) > 1 ? best : ENGLISH;
+  return (most > 1 && LATIN[counts.indexOf(most)]) || ENGLISH;
 }
 
 export function isAnyStopWord(word: string): boolean {
   const lower = word.toLowerCase();
-  return languageByScript(lower)?.stopWords.has(lower) ?? languagesWith(lower).length > 0;
-}
-
-let byStopWord: Map<string, Language[]> | undefined;
-
-function languagesWith(stopWord: string): Language[] {
-  if (!byStopWord) {
-    byStopWord = new Map();
-    for (const each of LATIN) for (const word of each.stopWords) byStopWord.set(word, [...languagesWith(word), each]);
-  }
-  return byStopWord.get(stopWord) ?? [];
+  return languageByScript(lower)?.stopWords.has(lower) ?? LATIN.some(({ stopWords }) => stopWords.has(lower));
 }
 
 export function isCapitals(word: string): boolean {

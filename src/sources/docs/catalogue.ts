@@ -1,5 +1,5 @@
 // Documents by their names, for an agent that has no search result to go by.
-import { basename, dirname, extname } from "node:path";
+import { basename, dirname, posix } from "node:path";
 import { withPhrases } from "../../search/phrases.ts";
 import { wording } from "../../text/exact.ts";
 import type { Folder } from "./folder.ts";
@@ -33,10 +33,14 @@ export async function documentsCalled(folders: Folder[], name: string): Promise<
     for (const { key, passage } of holders) if (isTitled(passage, name)) titled.add(folder.pathOf(key));
   }
   return (await documentsIn(folders)).filter(
-    ({ folder, key, ref }) =>
-      titled.has(ref) ||
-      [key, key.slice(0, key.length - extname(key).length)].some((path) => fullPath(folder, path).endsWith(wanted)),
+    ({ folder, key, ref }) => titled.has(ref) || namesOf(key).some((path) => fullPath(folder, path).endsWith(wanted)),
   );
+}
+
+/** `refund/index.md` is also called `refund`. */
+function namesOf(key: string): string[] {
+  const { dir, name } = posix.parse(key);
+  return [key, posix.join(dir, name), ...(/^(?:index|readme)$/i.test(name) ? [dir] : [])];
 }
 
 export function titleOf({ title }: StoredPassage): string {

@@ -181,6 +181,7 @@ test("opens a document by its plain name, and lists those that share one", async
     "money/refund_rules-v2.md": doc("id: POL-114\ntitle: Money back"),
     "uk/leave.md": "# Time off\n\nSee Money back.",
     "us/leave.md": "# Time off\n\nTen days.",
+    "travel/README.md": "# Trips\n\nBy train.",
     "zh.md": "# 休假制度\n\n二十天。",
   });
   const { call } = await serve(folder);
@@ -188,6 +189,7 @@ test("opens a document by its plain name, and lists those that share one", async
 
   for (const name of ["refund_rules-v2.md", "Refund Rules V2", "money back", "pol-114", "POL-114 Money back"])
     expect(await open(name)).toBe("refund_rules-v2.md");
+  expect(await open("Travel")).toBe("README.md");
   expect(await open("US/leave")).toBe("leave.md");
   expect(await open("休假制度")).toBe("zh.md");
   for (const ref of ["leave", "LEAVE.md", "time off"]) {
