@@ -41,7 +41,7 @@ export function Passage({ citation, onClose }: { citation: Citation; onClose: ()
     >
       <div class="facts">
         {isNearest ? <span class="badge plain">Not an answer</span> : <span class="cite">{source.id}</span>}
-        <code>{source.tool}</code>
+        {!isNearest && <code>{source.tool}</code>}
         <button type="button" onClick={close}>
           Close
         </button>
