@@ -110,7 +110,9 @@ withRanking("quote", () => {
     expect((await ask("员工每年有多少天年假？")).answer).toContain("十五天");
     expect((await ask("환불은 며칠 안에 신청해야 하나요?")).answer).toContain("30일");
     expect((await ask("Wer genehmigt eine Dienstreise?")).answer).toContain("Teamleitung");
-    expect((await ask("Wie hoch ist das Gehalt eines Praktikanten in der Teamleitung von Berlin?")).status).toBe("no_sources");
+    expect((await ask("Wie hoch ist das Gehalt eines Praktikanten in der Teamleitung von Berlin?")).status).toBe(
+      "no_sources",
+    );
   });
 });
 
