@@ -6,6 +6,7 @@ import { type Line, linesOf } from "../../evidence/lines.ts";
 import type { RankedPassage, Ranking } from "../../evidence/relevance.ts";
 import { statementWording } from "../../evidence/wording.ts";
 import { fold } from "../../text/words.ts";
+import { narrowed, rowFit } from "./rows.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
 
 export type Signals = Record<string, number>;
@@ -24,18 +25,18 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
   const lines = ranking.passages
     .flatMap((passage) =>
       linesOf(passage.source).map((line) => {
-        const wording = statementWording(line.statement);
-        return { line, passage, wording, words: coverage(wording) };
+        const wording = statementWording(narrowed(line.statement, question));
+        return { line, passage, wording, words: coverage(wording), row: rowFit(line.statement, question) };
       }),
     )
-    .sort((a, b) => b.passage.score - a.passage.score + WORDS_WORTH * (b.words - a.words))
+    .sort((a, b) => b.passage.score - a.passage.score + WORDS_WORTH * (b.words + b.row - a.words - a.row))
     .slice(0, MOST_LINES);
   const wordings = lines.map(({ wording }) => wording);
   const scores = await ranking.score(wordings);
   const [asked, ...vectors] =
     method === "english" && embed ? await Promise.all([question, ...wordings].map(embed)) : [];
   return lines
-    .map(({ line, passage, wording, words }, at) => {
+    .map(({ line, passage, wording, words, row }, at) => {
       const vector = vectors[at];
       const signals = {
         passage: passage.score,
@@ -43,6 +44,7 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
         // Without vectors, shared words are the nearest thing.
         likeness: asked && vector ? cosine(asked, vector) : words,
         words,
+        row,
         first: Number(line.position === 0),
         figure: Number(/\d/.test(line.text)),
         length: Math.log(Math.min(wording.length, 200) / 100),
@@ -65,6 +67,7 @@ export async function answerSignals(ranking: Ranking, lines: RankedLine[]): Prom
     joined: passage.joined,
     line: most("line"),
     likeness: most("likeness"),
+    row: most("row"),
     words: ranking.coverage(whole),
     // A passage scores well for being on the subject. What its heading alone scores is therefore no sign of an answer.
     heading,
