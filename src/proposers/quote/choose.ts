@@ -9,6 +9,8 @@ import { bullets } from "./write.ts";
 
 /** An answer's length, in characters. The best line, its rivals and what they cannot stand without may exceed it. */
 const ROOM = { prose: 640, rows: 380 };
+/** A row that fits the question this well is always given. */
+const PLAIN_ROW = 0.55;
 const MOST_RIVALS = 3;
 const MOST_LINES = 4;
 const MOST_ITEMS = 12;
@@ -25,7 +27,9 @@ export function chooseLines(question: string, ranked: RankedLine[], sources: Sou
   const { winners, overruled } = contest(question, ranked);
   const [best] = winners;
   if (!best) return [];
-  const room = ROOM[best.statement.kind === "row" ? "rows" : "prose"];
+  // Prose about a figure often outranks the row that holds it.
+  const row = ranked.find((line) => (line.signals.row ?? 0) >= PLAIN_ROW && !overruled.includes(line));
+  const room = ROOM[best.statement.kind === "row" || row ? "rows" : "prose"];
   const chosen: Line[] = [];
   const add = (lines: Line[], isNeeded = false) => {
     const fresh = lines.filter(
@@ -36,6 +40,7 @@ export function chooseLines(question: string, ranked: RankedLine[], sources: Sou
       chosen.push(...fresh);
   };
   for (const line of winners.slice(0, MOST_RIVALS)) add(whole(line, sources), true);
+  if (row && !chosen.some(({ statement }) => statement.kind === "row")) add([row], true);
   if (LEANS_BACK.test(best.text)) add(neighbour(best, -1));
   for (const line of ranked) {
     const isAside = overruled.some(({ source }) => source === line.source);

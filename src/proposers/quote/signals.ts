@@ -6,7 +6,8 @@ import { type Line, linesOf } from "../../evidence/lines.ts";
 import type { RankedPassage, Ranking } from "../../evidence/relevance.ts";
 import { statementWording } from "../../evidence/wording.ts";
 import { fold } from "../../text/words.ts";
-import { narrowed, rowFit } from "./rows.ts";
+import { rowFits } from "./row-fit.ts";
+import { narrowed } from "./rows.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
 
 export type Signals = Record<string, number>;
@@ -22,13 +23,13 @@ const NAMES = /(?<=[\p{L},] )\p{Lu}[\p{L}\d#+-]+|[\p{L}-]{0,20}\d[\p{L}\d-]*/gu;
 /** The likeliest statements of the ranked passages, best first. */
 export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promise<RankedLine[]> {
   const { question, method, coverage } = ranking;
-  const lines = ranking.passages
-    .flatMap((passage) =>
-      linesOf(passage.source).map((line) => {
-        const wording = statementWording(narrowed(line.statement, question));
-        return { line, passage, wording, words: coverage(wording), row: rowFit(line.statement, question) };
-      }),
-    )
+  const all = ranking.passages.flatMap((passage) => linesOf(passage.source).map((line) => ({ ...line, passage })));
+  const fits = rowFits(all, question);
+  const lines = all
+    .map(({ passage, ...line }, at) => {
+      const wording = statementWording(narrowed(line.statement, question));
+      return { line, passage, wording, words: coverage(wording), row: fits[at] as number };
+    })
     .sort((a, b) => b.passage.score - a.passage.score + WORDS_WORTH * (b.words + b.row - a.words - a.row))
     .slice(0, MOST_LINES);
   const wordings = lines.map(({ wording }) => wording);
