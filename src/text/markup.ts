@@ -11,3 +11,8 @@ export function plainText(markdown: string): string {
     .replace(/^[ \t]{0,12}(?:[-*+•>]|\d{1,3}[.)]|#{1,6})[ \t]+/gm, "")
     .replace(/\*{1,3}(?=\S)|(?<=\S)\*{1,3}|`+|(?<![\p{L}\p{N}])_{1,2}(?=\S)|(?<=\S)_{1,2}(?![\p{L}\p{N}])/gu, "");
 }
+
+/** Whether a line opens or closes a block of code. */
+export function isFence(line: string): boolean {
+  return /^(?:```|~~~)/.test(line.trimStart()) && !line.trimStart().slice(3).includes("```");
+}

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { splitText } from "./split.ts";
+import { asProse, bodyOf } from "./statements.ts";
 
 test("passages follow headings and know their line, whatever the line ends", () => {
   const text = "Intro\n\n# A\n## B\n\nOne.\n\n## Empty\n## C ##\n```\n# comment\n```\n\nD\n===\nTwo.";
@@ -68,4 +69,26 @@ test("no word is lost among headings, fences and tables", () => {
 test("a wide header does not multiply the text", () => {
   const text = `|${"h".repeat(3000)}|\n|-|\n${"|a|\n".repeat(20_000)}`;
   expect(splitText(text).reduce((sum, piece) => sum + piece.text.length, 0)).toBeLessThan(3 * text.length);
+});
+
+test("a list that is cut keeps its lead-in and its parents, and code its fence", () => {
+  const items = Array.from({ length: 30 }, (_, n) => `${n % 6 ? "  " : ""}- Item ${n}`);
+  const code = Array.from({ length: 30 }, (_, n) => `limit_${n} = ${n}`);
+  const text = [
+    "We are strict. Never refund these:",
+    "",
+    ...items,
+    "",
+    "Set these:",
+    "```",
+    ...code,
+    "```",
+    "Done.",
+  ].join("\n");
+  const meanings = (text) => bodyOf({ text }).map(asProse);
+  for (const size of [40, 70, 150]) {
+    const pieces = splitText(text, size);
+    expect(new Set(pieces.flatMap((piece) => meanings(piece.text)))).toEqual(new Set(meanings(text)));
+    for (const piece of pieces) expect(piece.text).toContain(text.split("\n")[piece.line - 1].trim());
+  }
 });

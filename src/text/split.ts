@@ -1,3 +1,4 @@
+import { frameAfter } from "./carry-on.ts";
 import { sentenceSpans } from "./sentences.ts";
 import { cutTable } from "./tables/cut.ts";
 import { tablesIn } from "./tables/find.ts";
@@ -22,7 +23,7 @@ export const LONGEST_HEADING = 200;
 const WIDEST_ROW = 4;
 
 /**
- * Splits Markdown or plain text into passages. Only a table, whose rows stay whole, may exceed `maxChars`.
+ * Splits Markdown or plain text into passages. They exceed `maxChars` only by a table's row, or by what they repeat to stand alone.
  * It stops early once there are more than `most` passages.
  */
 export function splitText(text: string, maxChars = 900, most = Number.POSITIVE_INFINITY): Piece[] {
@@ -87,7 +88,8 @@ function cutSection({ lines, line }: Lines, maxChars: number): Cut[] {
   if (whole.length <= maxChars) return cutProse(whole, line, maxChars);
   const cuts: Cut[][] = [];
   const lineAt = lineCounter(whole, line);
-  const prose = (from: number, to?: number) => cutProse(whole.slice(from, to), lineAt(from), maxChars);
+  const prose = (from: number, to?: number) =>
+    carriedOn(cutProse(whole.slice(from, to), lineAt(from), maxChars), lines, line);
   const widest = WIDEST_ROW * maxChars;
   const cutRow = (row: string, room: number) =>
     row.length <= widest ? [row] : cutProse(row, 0, room).map(({ text }) => text);
@@ -99,6 +101,17 @@ function cutSection({ lines, line }: Lines, maxChars: number): Cut[] {
     from = table.span.end;
   }
   return [...cuts, prose(from)].flat();
+}
+
+/** A list or a block of code that goes on from one passage to the next takes along its lead-in, its parent items or its fence. */
+function carriedOn(cuts: Cut[], lines: string[], firstLine: number): Cut[] {
+  let before = "";
+  return cuts.map(({ text, line }) => {
+    const indent = /^[ \t]*/.exec(lines[line - firstLine] ?? "")?.[0] ?? "";
+    const frame = before && frameAfter(before, indent + text);
+    before = frame ? `${frame}\n${indent}${text}` : text;
+    return { text: before, line };
+  });
 }
 
 /** Gives the line of each offset. They must come in order. */

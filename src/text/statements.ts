@@ -1,8 +1,8 @@
-import { plainText } from "./markup.ts";
+import { isFence, plainText } from "./markup.ts";
 import type { Passage } from "./passage.ts";
 import { type Span, sentenceSpans } from "./sentences.ts";
 import { type Cell, cellsOfRows, proseOfCells, textOfCells } from "./tables/cells.ts";
-import { cellsIn, isFence, type Table, tablesIn } from "./tables/find.ts";
+import { cellsIn, type Table, tablesIn } from "./tables/find.ts";
 import { nameOf, readRows } from "./tables/rows.ts";
 
 /** Whether a statement is its source's present word. Only a `current` one supports a present fact. */
@@ -41,6 +41,7 @@ const HEADING = /^(#{1,6}) /;
 const EDIT = /^(Was|Now|Added|Removed): /;
 const STRUCK = /~~[^~]{1,2000}~~/g;
 
+const BARE_WORDS = 6;
 const TICK_BOX = /^(?:\[[ xX]\]|[☐☑☒]) /;
 const DRAFT_TITLE = /[([](?:draft|proposal|proposed|rejected)[)\]]|^(?:draft|proposal)(?::| [-–—] )/i;
 const DRAFT_STATUS = /^[-*> ]{0,6}status[*: ]{2,6}(?:draft|proposed|rejected)[*. ]{0,4}$/im;
@@ -87,6 +88,22 @@ export function asProse(statement: Statement): string {
 export function conditionsOf({ context: { leadIn, parents = [] }, edit }: Statement): string[] {
   // The lines of a record of changes were not neighbours in their document.
   return edit === undefined ? [...(leadIn ? [leadIn] : []), ...parents].map(withoutStruck) : [];
+}
+
+export function isLeadIn(markdown: string): boolean {
+  return /[:：]$/.test(plainText(markdown).trim()) || /^\*\*[^*]+\*\*$/.test(markdown);
+}
+
+/** A line of code, or an item that is only a name: it says nothing by itself. */
+export function isBare({ kind, text }: Pick<Statement, "kind" | "text">): boolean {
+  return kind === "code" || (kind === "item" && text.split(" ").length <= BARE_WORDS && !/[.!?。]$/.test(text));
+}
+
+/** For a bare line with no lead-in, the heading that it stands under. */
+export function introductionOf(statement: Statement): string[] {
+  const { headings, title } = statement.context;
+  const heading = headings.at(-1) ?? title.split(" › ").slice(1).at(-1);
+  return heading && isBare(statement) && conditionsOf(statement).length === 0 ? [heading] : [];
 }
 
 /** What is quoted of a statement: all of it, less a part that is struck out. */
@@ -229,8 +246,13 @@ class Outline {
       return { kind: "item", text, context: this.context() };
     }
     // A further sentence of an item stays in its list.
-    if (this.items.length > 0 && indent !== 0) return { kind: "sentence", text, context: this.context() };
-    Object.assign(this, { leadIn: /[:：]$/.test(text) || /^\*\*[^*]+\*\*$/.test(raw) ? text : undefined, items: [] });
+    const item = this.items.at(-1);
+    if (item && indent !== 0) {
+      const { parents = [], ...context } = this.context();
+      const above = isBare({ kind: "item", text: item.text }) ? [...parents, item.text] : parents;
+      return { kind: "sentence", text, context: { ...context, ...(above.length > 0 && { parents: above }) } };
+    }
+    Object.assign(this, { leadIn: isLeadIn(raw) ? text : undefined, items: [] });
     return { kind: "sentence", text, context: { headings: this.headings } };
   }
 

@@ -3,6 +3,7 @@ import { type Line, linesOf } from "../../evidence/lines.ts";
 import type { Source } from "../../log/result.ts";
 import { likeness } from "../../text/edits.ts";
 import { documentOf, isMessage } from "../../text/passage.ts";
+import { isBare } from "../../text/statements.ts";
 import { contest } from "./rivals.ts";
 import type { RankedLine } from "./signals.ts";
 import { bullets } from "./write.ts";
@@ -10,7 +11,7 @@ import { bullets } from "./write.ts";
 /** An answer's length, in characters. The best line, its rivals and what they cannot stand without may exceed it. */
 const ROOM = { prose: 640, rows: 380 };
 /** A row that fits the question this well is always given. */
-const PLAIN_ROW = 0.55;
+const PLAIN_ROW = 0.45;
 const MOST_RIVALS = 3;
 const MOST_LINES = 4;
 const MOST_ITEMS = 12;
@@ -61,7 +62,9 @@ function whole(line: Line, sources: Source[]): Line[] {
   const own = linesOf(source);
   if (isMessage(source))
     return [...(source.text.length <= SHORT_MESSAGE ? own : [line]), ...repliesTo(source, sources)];
-  const items = own.filter(({ statement: { context } }) => context.leadIn === statement.text).slice(0, MOST_ITEMS);
+  const isUnder = ({ statement: { context } }: Line) =>
+    context.leadIn === statement.text || (isBare(statement) && context.parents?.at(-1) === statement.text);
+  const items = own.filter(isUnder).slice(0, MOST_ITEMS);
   return [line, ...(items.length > 0 ? items : neighbour(line, 1, line.text.endsWith(":") ? /^/ : QUALIFIES))];
 }
 

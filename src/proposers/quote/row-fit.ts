@@ -4,7 +4,7 @@ import { documentOf } from "../../text/passage.ts";
 import type { Statement } from "../../text/statements.ts";
 import { textOfCells } from "../../text/tables/cells.ts";
 import { amountOf, isFigure } from "../../text/tables/values.ts";
-import { cellsPicked, rowTerms } from "./rows.ts";
+import { cellsPicked, columnsMentioned, rowTerms } from "./rows.ts";
 
 /** What a word counts for that stands only in a row's caption or headings. */
 const AROUND = 0.7;
@@ -51,8 +51,11 @@ function extremeRows(lines: Line[], question: string): Set<Line> {
   const tables = new Map<string, { line: Line; amount: number }[]>();
   for (const line of sign ? lines : []) {
     const { cells = [], context } = line.statement;
-    const [cell, other] = cellsPicked(cells, question).filter(({ value }) => isFigure(value));
-    if (!cell || other || !cells[0]?.value || TOTAL.test(cells[0].value)) continue;
+    const [best, next] = columnsMentioned(cells, question)
+      .filter(({ cell }) => isFigure(cell.value))
+      .sort((a, b) => b.share - a.share);
+    if (!best || best.share === next?.share || !cells[0]?.value || TOTAL.test(cells[0].value)) continue;
+    const { cell } = best;
     const key = [documentOf(line.source), context.title, context.leadIn, cell.column].join("\n");
     tables.set(key, [...(tables.get(key) ?? []), { line, amount: amountOf(cell.value) ?? 0 }]);
   }

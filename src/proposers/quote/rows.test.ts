@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { checkExactly } from "../../evidence/check/exact.ts";
 import { supportFor } from "../../evidence/check.ts";
+import { linesOf } from "../../evidence/lines.ts";
 import { bodyOf } from "../../text/statements.ts";
+import { rowFits } from "./row-fit.ts";
 import { quotedRow } from "./rows.ts";
+import { bullets } from "./write.ts";
 
 const ACCOUNTS = `In millions of CHF
 
@@ -53,4 +56,37 @@ test("a claim in other words marks the row under the section that it names", () 
   expect(supportFor("Sales and profit of tea as food rose in 2023.", passageOf(ACCOUNTS)).sentence).toMatch(
     /Tea \| 11/,
   );
+});
+
+const STAFF =
+  "| Office | Staff | Desks |\n|---|---|---|\n| Oslo | 9 | 30 |\n| Oslo Port | 12 | 8 |\n| Rome | 20 | 5 |\n| Total | 41 | 43 |";
+
+test.each([
+  ["How many staff work in Oslo?", "Oslo"],
+  ["Desks at Oslo Port", "Oslo Port"],
+  ["Which office has the most staff?", "Rome"],
+  ["Which office has the fewest staff?", "Oslo"],
+  ["Which office has the most desks?", "Oslo"],
+])("%s fits the row of %s best", (question, label) => {
+  const lines = linesOf(passageOf(STAFF));
+  const fits = rowFits(lines, question);
+  expect(
+    lines.filter((_, at) => fits[at] === Math.max(...fits)).map(({ statement }) => statement.cells[0].value),
+  ).toEqual([label]);
+});
+
+test("no row is the greatest of a table that may not have been found whole", () => {
+  const lines = [1, 2, 3, 4].flatMap((line) => linesOf({ ...passageOf(STAFF), ref: `a.md:${line}`, partOf: "a.md" }));
+  expect(Math.max(...rowFits(lines, "Which office has the most staff?"))).toBe(0);
+});
+
+test.each([
+  ["* http.url\n* http.method", "Tags we record: http.url"],
+  ["```\nretries = 3\n```", "Tags we record: retries = 3"],
+  ["* http.url\n\n  The address called.", "http.url: The address called."],
+])("a bare line of %j is quoted with its heading or its description", (text, answer) => {
+  const source = { id: "S1", ref: "a.md", title: "Tracing › Tags we record", text };
+  const lines = linesOf(source).slice(0, text.includes("address") ? 2 : 1);
+  expect(bullets(lines)).toEqual([`- ${answer} [S1]`]);
+  expect(checkExactly({ claim: answer, passages: [source] }).verdict).toBe("quoted");
 });

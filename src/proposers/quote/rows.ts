@@ -37,26 +37,33 @@ export function rowTerms(text: string): string[] {
 
 /** The cells whose columns the question names. */
 export function cellsPicked(cells: Cell[], question: string): Cell[] {
+  const matches = columnsMentioned(cells, question);
+  const isLong = textOfCells(cells).length > LONG_ROW;
+  const isNamed = matches.some(({ cell, said, share }) => cell.value && (isLong || share === 1 || said.some(isNumber)));
+  return isNamed ? matches.map(({ cell }) => cell) : [];
+}
+
+/** `said` are the words of the question that tell a column from others, and `share` is how much of its name they are. */
+export function columnsMentioned(cells: Cell[], question: string): { cell: Cell; said: string[]; share: number }[] {
   if (cells.length < 2) return [];
   const asked = new Set(rowTerms(question));
   const label = new Set(rowTerms(cells[0]?.value ?? ""));
   const names = cells.slice(1).map(({ column }) => rowTerms(column.replace(/\(\w\)/g, "")));
   const isTelling = (term: string) => names.length === 1 || !names.every((name) => name.includes(term));
-  const isNumber = (term: string) => /\d/.test(term);
-  const isLong = textOfCells(cells).length > LONG_ROW;
   const matches = cells.slice(1).flatMap((cell, at) => {
     const telling = [...new Set(names[at])].filter(isTelling);
     const said = telling.filter((term) => asked.has(term) && (!label.has(term) || isNumber(term)));
-    const isWhole = telling.every((term) => isNumber(term) || asked.has(term));
-    return said.length > 0 && !isGiven(cell, asked)
-      ? { cell, said, isNamed: isLong || isWhole || said.some(isNumber) }
-      : [];
+    const unsaid = telling.filter((term) => !isNumber(term) && !asked.has(term));
+    return said.length > 0 && !isGiven(cell, asked) ? { cell, said, share: 1 - unsaid.length / telling.length } : [];
   });
-  const picked = matches.filter(
+  return matches.filter(
     ({ said }) =>
       !matches.some((other) => other.said.length > said.length && said.every((term) => other.said.includes(term))),
   );
-  return picked.some(({ isNamed, cell }) => isNamed && cell.value) ? picked.map(({ cell }) => cell) : [];
+}
+
+function isNumber(term: string): boolean {
+  return /\d/.test(term);
 }
 
 /** "Who leads the Oslo office?" names the column Office to pick the row, and asks for another. */

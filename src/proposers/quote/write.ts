@@ -4,7 +4,7 @@ import { foldersAmong } from "../../evidence/wording.ts";
 import type { Source } from "../../log/result.ts";
 import { documentOf, isMessage, isOld } from "../../text/passage.ts";
 import { sentences } from "../../text/sentences.ts";
-import { conditionsOf } from "../../text/statements.ts";
+import { conditionsOf, introductionOf } from "../../text/statements.ts";
 import { quotedRow } from "./rows.ts";
 
 export function section(heading: string, items: string[]): string {
@@ -62,10 +62,11 @@ export function said(lines: Line[]): string {
   return `- ${origin}: ${lines.map((each) => cited(`${labelOf(each)}“${inFull(each)}”`, source)).join(" ")}`;
 }
 
-/** A lead-in is written with each of its items, so it needs no line of its own. */
+/** A lead-in or a parent is written with each of its items, so it needs no line of its own. */
 export function withoutLeadIns(lines: Line[]): Line[] {
   const leadIns = new Set(lines.map(({ statement }) => statement.context.leadIn));
-  return lines.filter(({ statement }) => !leadIns.has(statement.text));
+  const parents = new Set(lines.map(({ statement }) => statement.context.parents?.at(-1)));
+  return lines.filter(({ statement }) => !leadIns.has(statement.text) && !parents.has(statement.text));
 }
 
 /** A statement that is old, struck out or only proposed says so, since it reads just like a current one. */
@@ -76,7 +77,9 @@ export function labelOf({ statement: { standing }, source }: Line): string {
 /** A statement with its lead-in, as one sentence, so that it is cited and checked whole. */
 export function inFull({ statement, text }: Line, question = ""): string {
   if (statement.kind === "row") return asOneSentence(quotedRow(statement, question));
-  const above = conditionsOf(statement).map((line) => `${line.replace(/[:.：]$/, "")}: `);
+  const above = [...introductionOf(statement), ...conditionsOf(statement)].map(
+    (line) => `${line.replace(/[:.：]$/, "")}: `,
+  );
   return asOneSentence(`${above.join("")}${text}`);
 }
 

@@ -1,5 +1,5 @@
 // Finds the tables of a Markdown text, whether written with bars or in HTML.
-import { plainText } from "../markup.ts";
+import { isFence, plainText } from "../markup.ts";
 import { type Span, sentences } from "../sentences.ts";
 import type { Cells } from "./header.ts";
 import { readHtmlTable } from "./html.ts";
@@ -20,15 +20,10 @@ export type Table = {
 };
 
 const RULE = /^[\s:|]*-[\s:|-]*$/;
-const FENCE = /^(?:```|~~~)/;
 const LONGEST_CAPTION = 150;
 const LONGEST_LEAD_IN = 500;
 /** How far above a table its caption is looked for, in characters. */
 const REACH = 2000;
-
-export function isFence(line: string): boolean {
-  return FENCE.test(line.trimStart()) && !line.trimStart().slice(3).includes("```");
-}
 
 export function tablesIn(text: string): Table[] {
   if (!text.includes("|") && !/<table/i.test(text)) return [];
