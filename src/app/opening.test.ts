@@ -80,6 +80,6 @@ it.each([
   const { ask } = await conversation(hasModel ? { model: "chat/m", baseUrl: url } : {});
   await ask(QUESTION);
   expect(await ask("thanks")).toMatchObject({ status: "answered", claims: [], usage: { toolCalls: 0 } });
-  expect(await ask("Tell me more")).toMatchObject({ status: "answered", sources: [{ id: "S1", title: "Refunds" }] });
+  expect(await ask("How long is it?")).toMatchObject({ status: "answered", sources: [{ id: "S1", title: "Refunds" }] });
   expect(JSON.stringify(requests.at(-1) ?? "")).not.toContain("thanks");
 });

@@ -38,7 +38,7 @@ export async function worthShowingFirst(run: Run): Promise<Source[]> {
   const all = [...state.ledger.values()];
   if (all.length === 0) return [];
   const { topic, passages } = await rankLedger(run);
-  const { change, past, people } = topic.intent;
+  const { change, past, people, period } = topic.intent;
   const bestScore = passages[0]?.score ?? 0;
   const near = passages.filter(({ score }) => score >= Math.max(RELEVANT, bestScore - NEAR));
   // Whole threads are shown, since the deciding reply may share no word with the question.
@@ -50,7 +50,7 @@ export async function worthShowingFirst(run: Run): Promise<Source[]> {
   const documents = [...near.map(({ source }) => source), ...firstHits].filter((source) => !isMessage(source));
   const hasCurrent = near.some(({ source }) => !isMessage(source) && !isOld(source));
   const shown = new Set([
-    ...documents.filter((source) => !isOld(source) || change || past || !hasCurrent),
+    ...documents.filter((source) => !isOld(source) || change || past || period || !hasCurrent),
     ...(bestScore < RELEVANT ? firstHits.filter(isMessage) : []),
     ...all.filter(({ status }) => status === "change" && (change || past)),
   ]);

@@ -142,9 +142,13 @@ describe("passages", () => {
 
   it("leave out old versions, unless the question is about the past", async () => {
     const old = "Refunds are given within 90 days of delivery.";
-    const docs = scratch({ "refunds.md": `# Refunds\n\n${POLICY}`, "archive/refunds.md": `# Refunds\n\n${old}` });
+    const docs = scratch({
+      "refunds.md": `# Refunds\n\n${POLICY}`,
+      "archive/refunds.md": `---\neffective: 2023-02-01\n---\n# Refunds\n\n${old}`,
+    });
     const toldFor = async (question) => (await askScripted([{ text: `${POLICY} [S1]` }], { docs }, { question })).told;
     expect(await toldFor("When are refunds given?")).toSatisfy((told) => told.includes(POLICY) && !told.includes(old));
+    expect(await toldFor("Refunds in 2023")).toContain(old);
     expect(await toldFor("When were refunds given before?")).toContain(old);
   });
 });
