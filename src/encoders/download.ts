@@ -21,6 +21,8 @@ const FILES = {
   entail: CLASSIFIER,
 };
 const STALL_MS = 30_000;
+/** Nobody waits for a download that has shown no progress by then: the machine may be offline. */
+export const DOWNLOAD_START_MS = 3000;
 
 /** Where a model's files are, or will be. The cache is shared by all homes. */
 export function folderOf(model: string): string {
@@ -53,7 +55,7 @@ export async function download(model: string, job: Job, onProgress: OnProgress, 
     return save(url, path, { onMegabytes, signal });
   };
   try {
-    for (const file of settings) if (!(await get(file))) throw new Error(`it has no ${file}`);
+    for (const file of settings) if (!(await get(file, report))) throw new Error(`it has no ${file}`);
     for (const file of weights) if (await get(file, report)) return;
     throw new Error(`it has no ${weights.join(" or ")}`);
   } catch (error) {
@@ -92,6 +94,7 @@ async function save(url: string, path: string, { sha256, onMegabytes, signal }: 
     const start = status === 206 ? kept : 0;
     const megabytes = (bytes: number) => Math.floor(bytes / 1e6);
     const total = megabytes(start + Number(headers.get("content-length")));
+    onMegabytes?.(megabytes(start), total);
     async function* counted(chunks: AsyncIterable<Uint8Array>) {
       let bytes = start;
       for await (const chunk of chunks) {

@@ -1,5 +1,5 @@
 import { until } from "../base/wait.ts";
-import type { OnProgress } from "./download.ts";
+import { DOWNLOAD_START_MS, type OnProgress } from "./download.ts";
 import type { LocalModel, Outputs } from "./local.ts";
 import type { Job } from "./models.ts";
 
@@ -10,6 +10,8 @@ export type Language = "english" | "multilingual";
 export class OnDemand<Task extends Job> {
   #local?: Promise<LocalModel<Task>>;
   #download?: Promise<void>;
+  /** Fires if the download under way has not begun in time. */
+  #silent = new AbortController();
   readonly #watchers = new Set<OnProgress>();
   readonly #closing = new AbortController();
 
@@ -27,15 +29,26 @@ export class OnDemand<Task extends Job> {
   async prepare(onProgress: OnProgress, signal: AbortSignal = this.#closing.signal): Promise<boolean> {
     const local = await this.local();
     if (local.isDownloaded()) return true;
+    this.#download ??= this.#startDownload(local);
+    this.#watchers.add(onProgress);
+    const silent = this.#silent.signal;
+    await until(AbortSignal.any([signal, silent]), this.#download).finally(() => this.#watchers.delete(onProgress));
+    if (silent.aborted && !local.isDownloaded()) throw new Error(`The download of ${this.name} did not respond`);
+    return local.isDownloaded();
+  }
+
+  #startDownload(local: LocalModel<Task>): Promise<void> {
+    this.#silent = new AbortController();
+    const timer = setTimeout(() => this.#silent.abort(), DOWNLOAD_START_MS);
     const tellAll: OnProgress = (progress) => {
+      clearTimeout(timer);
+      if (this.#silent.signal.aborted) this.#silent = new AbortController();
       for (const watcher of this.#watchers) watcher(progress);
     };
-    this.#download ??= local.prepare(tellAll, this.#closing.signal).finally(() => {
+    return local.prepare(tellAll, this.#closing.signal).finally(() => {
+      clearTimeout(timer);
       this.#download = undefined;
     });
-    this.#watchers.add(onProgress);
-    await until(signal, this.#download).finally(() => this.#watchers.delete(onProgress));
-    return local.isDownloaded();
   }
 
   /** Rejects if the model is not downloaded, or fails. */

@@ -1,7 +1,7 @@
 // Whether a search goes by meaning. It does so only when every passage has its vector, and otherwise says why not.
 import { reasonOf } from "../base/errors.ts";
 import { until, within } from "../base/wait.ts";
-import type { OnProgress } from "../encoders/download.ts";
+import { DOWNLOAD_START_MS, type OnProgress } from "../encoders/download.ts";
 import type { Embedder } from "../encoders/embedder.ts";
 import { asSentence } from "../text/phrases.ts";
 import type { QueryEmbedding, Vectors } from "./collection.ts";
@@ -12,8 +12,8 @@ export const MOST_AWAITED = 4000;
 /** With more missing, a question that starts the work waits for this many, so that asking again gets it finished. */
 export const SHARE = 1000;
 
-/** Only the network is timed: a download's start, an endpoint's batch, and an endpoint's query. */
-const SILENCE_MS = { download: 3000, batch: 10_000, query: 3000 };
+/** An endpoint is timed, and a local model never is. */
+const ENDPOINT_MS = { batch: 10_000, query: 3000 };
 /** MCP hosts give up on a call after a minute. */
 const SEARCH_WAIT_MS = 30_000;
 
@@ -27,6 +27,7 @@ type Pass = {
   watchers: Set<OnProgress>;
   /** Why someone stopped waiting for it. Nobody else then waits. */
   delay?: string;
+  hasBegun?: boolean;
 };
 
 export class Meaning {
@@ -52,30 +53,28 @@ export class Meaning {
 
   /** Starts on the missing vectors, and waits as a question should. The work goes on afterwards. */
   async catchUp(onProgress: OnProgress, signal: AbortSignal): Promise<void> {
-    const missing = await countMissing(this.stores, this.embedder);
+    const { embedder } = this;
+    const missing = await countMissing(this.stores, embedder);
     const isTooMany = missing > MOST_AWAITED;
     if (this.pass && (this.pass.delay || isTooMany)) return;
     const pass = this.start(this.closing);
     const enough = new AbortController();
-    let silence: NodeJS.Timeout | undefined;
-    const expectProgress = () => {
-      clearTimeout(silence);
-      if (this.embedder.isLocal && this.embedder.isDownloaded()) return;
-      const [ms, what] = this.embedder.isLocal
-        ? [SILENCE_MS.download, `The download of ${this.embedder.model}`]
-        : [SILENCE_MS.batch, "The embeddings endpoint"];
-      silence = setTimeout(() => {
+    const giveUpAfter = (ms: number, what: string) =>
+      setTimeout(() => {
         pass.delay = `${what} did not respond.`;
         enough.abort();
       }, ms);
-    };
+    let silence: NodeJS.Timeout | undefined;
+    if (!embedder.isLocal) silence = giveUpAfter(ENDPOINT_MS.batch, "The embeddings endpoint");
+    else if (!pass.hasBegun && !embedder.isDownloaded())
+      silence = giveUpAfter(DOWNLOAD_START_MS, `The download of ${embedder.model}`);
     const watch: OnProgress = (progress) => {
       onProgress(progress);
-      expectProgress();
+      if (embedder.isLocal) clearTimeout(silence);
+      else silence?.refresh();
       if (isTooMany && progress.label === EMBEDDING && progress.done >= SHARE) enough.abort();
     };
     pass.watchers.add(watch);
-    expectProgress();
     if (!(await until(AbortSignal.any([signal, enough.signal]), pass.filled))) pass.delay ??= UNFINISHED;
     clearTimeout(silence);
     pass.watchers.delete(watch);
@@ -97,7 +96,7 @@ export class Meaning {
     try {
       const asking = Promise.all([embedder.embed([query], this.closing), embedder.baseline(this.closing)]);
       const [[vector] = [], baseline = 0] =
-        (await (embedder.isLocal ? asking : within(SILENCE_MS.query, asking))) ?? [];
+        (await (embedder.isLocal ? asking : within(ENDPOINT_MS.query, asking))) ?? [];
       if (!vector) return byWords(embedder.problem ?? "The embeddings endpoint did not respond.");
       return { embedding: { model: embedder.model, vector, baseline } };
     } catch (error) {
@@ -121,6 +120,7 @@ export class Meaning {
   private start(signal: AbortSignal): Pass {
     if (this.pass) return this.pass;
     const report: OnProgress = (progress) => {
+      pass.hasBegun = true;
       for (const watcher of pass.watchers) watcher(progress);
     };
     const filled = fill(this.stores, this.embedder, report, AbortSignal.any([signal, this.closing])).then((outcome) => {
