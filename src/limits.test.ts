@@ -275,8 +275,9 @@ describe("on a machine in trouble", () => {
   test("with no network, the first ask answers by keywords", async () => {
     const hub = await site(() => {});
     const env = { WARRANT_EMBEDDINGS: "on", HF_ENDPOINT: hub.url, XDG_CACHE_HOME: scratch(), HOME: scratch() };
-    expect((await capped(DOCS, env)(...ASK, "--json")).json()).toMatchObject({ status: "answered" });
-    expect(hub.requests).toHaveLength(1);
+    const { status, notices } = (await capped(DOCS, env)(...ASK, "--json")).json();
+    expect(status).toBe("answered");
+    expect(notices).toContainEqual(expect.stringMatching(/^The search went by words alone.*did not respond/));
   });
 });
 
