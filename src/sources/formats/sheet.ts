@@ -1,5 +1,5 @@
 // A sheet may hold several tables, one below or beside another, each with titles above it.
-import { columnNames, restatesHeader } from "../../text/tables/header.ts";
+import { columnNames } from "../../text/tables/header.ts";
 import { areNames, isFigure, isFootnote, isPeriod, isUnit } from "../../text/tables/values.ts";
 import { heading, type Line, oneLine, prose } from "./content.ts";
 import { filledColumns, filledRows, type Row, tableLines, usedColumns } from "./table.ts";
@@ -42,11 +42,13 @@ export function sheetLines(all: Row[], anchorOf: (row: number, column: number) =
 }
 
 function valuesOf({ cells }: Row): string[] {
-  return filledColumns(cells).map((column) => cells[column]?.trim() ?? "");
+  return Object.values(cells)
+    .map((cell) => cell.trim())
+    .filter(Boolean);
 }
 
 function isWide(row: Row): boolean {
-  return new Set(valuesOf(row)).size > 1;
+  return valuesOf(row).some((value, _, [first]) => value !== first);
 }
 
 function stackedTables(rows: Row[]): Row[][] {
@@ -62,53 +64,47 @@ function stackedTables(rows: Row[]): Row[][] {
   return starts.map((start, at) => rows.slice(start, starts[at + 1]));
 }
 
-/**
- * If this row is the header of another table, where that starts. Such a row repeats the header above,
- * or follows an empty row and has names where figures stood, or has a title and other columns.
- */
+/** If this row is the header of another table, where that starts: at its titles, after any empty row. */
 function startOfTable(rows: Row[], at: number, header: number): number | undefined {
-  const [row, top] = [rows[at], rows[header]];
-  if (!row || !top || !isWide(row)) return undefined;
-  const [left = 0] = filledColumns(top.cells);
-  const names = valuesOf(row);
-  if (!areNames(names)) return undefined;
-
-  const isTitle = (each: Row) => {
-    const values = valuesOf(each);
-    const isNote = isFootnote(values[0] ?? "") || /[.。]$/.test(values[0] ?? "");
-    return (
-      !isNote && (!isWide(each) || values.every((value) => isUnit(value) || (isPeriod(value) && areNames(values))))
-    );
-  };
+  const [row, top] = [rows[at], rows[header]] as [Row, Row];
+  if (!areNames(valuesOf(row)) || !isWide(row)) return undefined;
   let start = at;
   while (start > Math.max(header + 2, at - MOST_BETWEEN) && isTitle(rows[start - 1] as Row)) start--;
-  const near = rows.slice(Math.max(header + 1, start - MOST_BETWEEN), start);
-  const data = near.findLast(isWide);
-  const below = rows.slice(at + 1, at + 5).filter(isWide);
   const gap = rows
     .slice(start, at + 1)
-    .findIndex(({ number }, step) => number > (rows[start + step - 1]?.number ?? 0) + 1);
-  if (!data || !below[0]) return undefined;
-
-  const isRepeat =
-    names.slice(1).join("|") === valuesOf(top).slice(1).join("|") &&
-    (names.length > 2 || names[0] === valuesOf(top)[0]);
+    .findIndex(({ number }, step) => number > (rows[start + step - 1] as Row).number + 1);
   // A header that is only repeated for print starts no table, and its rows keep their titles.
-  if (isRepeat) return start < at || gap >= 0 ? start + Math.max(gap, 0) : undefined;
-  if (gap < 0) return undefined;
-  const own = (each: Row) =>
-    Array.from(each.cells.slice(Math.min(left, filledColumns(data.cells)[0] ?? 0)), (cell = "") => cell.trim());
-  const hasYear = names.some((name) => /^\d+$/.test(name));
-  const isOverFigures = hasYear
-    ? restatesHeader([own(top)], own(row), below.map(own)) || names.filter(isPeriod).length > 1
-    : filledColumns(row.cells).some(
-        (column) => isFigure(data.cells[column] ?? "") || (!data.cells[column]?.trim() && !top.cells[column]?.trim()),
-      );
-  const hasFigures = below.slice(0, 2).some((each) => valuesOf(each).some(isFigure));
+  if (gap < 0) return start < at && isRepeat(row, top) ? start : undefined;
+
+  const above = rows.slice(Math.max(header + 1, start - MOST_BETWEEN), start).findLast(isWide);
+  const below = rows.slice(at + 1, at + 5).filter(isWide);
+  if (!above || !below[0]) return undefined;
   const shapeOf = ({ cells }: Row) => filledColumns(cells).join();
-  const isReshaped =
-    start + gap < at && shapeOf(row) === shapeOf(below[0]) && ![top, data].map(shapeOf).includes(shapeOf(row));
-  return (isOverFigures && hasFigures) || isReshaped ? start + gap : undefined;
+  const isReshaped = shapeOf(row) === shapeOf(below[0]) && ![top, above].map(shapeOf).includes(shapeOf(row));
+  const hasFigures = below.slice(0, 2).some((each) => valuesOf(each).some(isFigure));
+  const opens = isRepeat(row, top) || (hasFigures && namesFigures(row, above, top)) || (isReshaped && start + gap < at);
+  return opens ? start + gap : undefined;
+}
+
+function isTitle(row: Row): boolean {
+  const values = valuesOf(row);
+  const [first = ""] = values;
+  if (isFootnote(first) || /[.。]$/.test(first)) return false;
+  return !isWide(row) || (areNames(values) && values.every((value) => isUnit(value) || isPeriod(value)));
+}
+
+function isRepeat(row: Row, header: Row): boolean {
+  const [[label, ...names], [corner, ...others]] = [valuesOf(row), valuesOf(header)];
+  return names.join("|") === others.join("|") && (names.length > 1 || label === corner);
+}
+
+/** Whether a row has names where the row above had figures, or where its table had no column. One number may be a year, or an amount. */
+function namesFigures(row: Row, above: Row, header: Row): boolean {
+  const names = valuesOf(row);
+  if (names.some((name) => /^\d+$/.test(name)))
+    return names.filter(isPeriod).length > 1 || names[0] === valuesOf(header)[0];
+  const isUnused = (column: number) => !above.cells[column]?.trim() && !header.cells[column]?.trim();
+  return filledColumns(row.cells).some((column) => isFigure(above.cells[column] ?? "") || isUnused(column));
 }
 
 /** Parts tables at an empty column, unless it is only a spacer: the right side needs labels, and a title, header or height of its own. */

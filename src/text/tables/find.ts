@@ -71,14 +71,10 @@ function opensTable(header: string, rule: string): boolean {
 export function cellsIn(line: string): Cells {
   const written = line
     .replace(/^\||(?<!\\)\|$/g, "")
+    .replace(/<br ?\/?>/gi, " ")
+    .replace(/\s{2,}|[^\S ]/g, " ")
     .split(/(?<!\\)\|/)
-    .map((cell) =>
-      cell
-        .replace(/<br ?\/?>/gi, " ")
-        .replaceAll("\\|", "|")
-        .replace(/\s+/g, " ")
-        .trim(),
-    );
+    .map((cell) => (cell.includes("\\|") ? cell.replaceAll("\\|", "|") : cell).trim());
   return {
     // The bar keeps a cell such as "- 5" from being read as a list item.
     cells: written.map((cell) => (/[*_`<&[]/.test(cell) ? plainText(`|${cell}`).slice(1).trim() : cell)),

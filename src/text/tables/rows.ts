@@ -48,6 +48,8 @@ export function readRows<Row extends Cells>(rows: Row[]): Reading<Row>[] {
     const restated = at > headerEnd ? restatedHeight(levels, grid, at) : 0;
     if (at === 0 || at < headerEnd || (at === headerEnd && continuesHeader(levels, row, below(at))))
       setHeader([...header, row]);
+    // A header that is repeated for print changes nothing.
+    else if (restated === 1 && levels.some((level) => level.join("|") === row.cells.join("|"))) add("header");
     else if (restated) {
       [headerEnd, sections] = [at + restated, []];
       setHeader([row]);

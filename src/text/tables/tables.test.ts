@@ -23,6 +23,7 @@ test.each([
     table("||Year ended June 30,", "|2019|2018", "|(in thousands)|", "Fees|5|6"),
     "Fees; Year ended June 30, 2019 (in thousands): 5; Year ended June 30, 2018 (in thousands): 6",
   ],
+  ["a row of measures", table("Part|Length|Mass", "|mm|kg", "Rod|5|6"), "Part: Rod; Length mm: 5; Mass kg: 6"],
   ["a row of units", table("|2019|2018", "|€m|€m", "Cash|5|6"), "Cash; 2019 €m: 5; 2018 €m: 6"],
   [
     "groups over words",
@@ -79,6 +80,12 @@ test("a second header takes the place of the first", () => {
     "Tea; 2023 High: 1; 2023 Low: 2",
     "Tea; 2022 High: 3; 2022 Low: 4",
   ]);
+});
+
+test("a level of the header that is repeated for print keeps the others", () => {
+  expect(read(table("|2023|", "|High|Low", "Tea|1|2", "|High|Low", "Jam|3|4")).at(-1)).toBe(
+    "Jam; 2023 High: 3; 2023 Low: 4",
+  );
 });
 
 test.each([

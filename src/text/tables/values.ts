@@ -10,6 +10,8 @@ const SCALE =
   /(?<!\d ?)\b(?:thousand|million|billion)s?\b|(?<!\d)['’]000\b|\bin (?:\p{Sc}|%|usd|eur|euros|gbp|chf|dollars)(?![\d\p{L}])/iu;
 const SYMBOL =
   /^\(?(?:(?:[A-Z]{1,3} ?)?\p{Sc}|%|[A-Z]{3}(?= ?[mbk0])) ?(?:[mM]|mn|bn|k|000s?)?\)?$|^\(in [^()]{1,30}\)$/u;
+const MEASURE =
+  /^[([]?(?:[µmck]?m|[mk]?g|[mc]?l|m?s|h|min|°[CF]|[kMG](?:W|Wh|Pa|Hz|B)|(?:[NJW]|k?m|[mk]?g)\/[a-z]{1,2}) ?(?:\^?[23²³])?[)\]]?$/;
 const FOOTNOTE = /^(?:\(\w{1,2}\)|\[\w{1,2}\]|[*†‡¹²³]{1,3}|(?:notes?|sources?):) ?\S/i;
 /** Longer cells are prose, whatever they hold. */
 const LONGEST_VALUE = 120;
@@ -24,9 +26,9 @@ export function isPeriod(cell: string): boolean {
   return cell.length <= LONGEST_VALUE && (YEAR.test(cell) || PART_OF_YEAR.test(cell));
 }
 
-/** "€m", "(Dollars in millions)". */
+/** "€m", "kg", "(Dollars in millions)". */
 export function isUnit(cell: string): boolean {
-  return cell.length <= LONGEST_VALUE && (SYMBOL.test(cell) || namesScale(cell));
+  return cell.length <= LONGEST_VALUE && (SYMBOL.test(cell) || MEASURE.test(cell) || namesScale(cell));
 }
 
 export function namesScale(text: string): boolean {
