@@ -183,7 +183,7 @@ function* partsIn(text: string): Generator<Part> {
 }
 
 function rowsIn(table: Table): Part[] {
-  const caption = table.caption.map((line) => plainText(line).trim()).join(" ");
+  const caption = table.caption.map((line) => plainText(line.replace(/^\\/, "")).trim()).join(" ");
   const readings = readRows(table.rows);
   const allCells = cellsOfRows(readings);
   return readings.map(({ row: { span }, role, sections }, at) => {

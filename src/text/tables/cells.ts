@@ -24,11 +24,13 @@ export function cellsOfRows(readings: Reading<Cells>[]): Cell[][] {
     const unique = widths.find((width) => counts.get(`${width} ${keyOf(reading, width)}`) === 1) ?? MOST_KEYS;
     // The words before a row's figures say what they are figures of.
     const keys = Math.min(Math.max(unique, row.cells.findIndex(isFigure)), MOST_KEYS);
+    // A row may start with a number, and have its name further on.
+    const name = row.cells.findIndex((value) => value && !isFigure(value));
     const values = role === "total" ? ["Total", ...row.cells.slice(1)] : withSignsJoined(row.cells, columns);
     return values.map((value, at) => ({
       column: columns[at] ?? "",
       value,
-      ...(at > 0 && at < keys && { isKey: true }),
+      ...(at > 0 && (at < keys || (at === name && role === "data")) && { isKey: true }),
     }));
   });
 }
