@@ -1,7 +1,9 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { office } from "../../testing/office.ts";
 import { bodyOf, conditionsOf } from "../../text/statements.ts";
 import { readDocument } from "../docs/read.ts";
+import { sheetLines } from "./sheet.ts";
 
 async function rowsOf(name, bytes) {
   const { passages } = await readDocument(name, Buffer.from(bytes));
@@ -64,4 +66,23 @@ test("merged cells hold for every row and column that they cover", async () => {
   expect((await rowsOf("a.xlsx", file)).at(-1)).toBe(
     "S > Rates > Land: UK; City: York; Fee Day: 4; Fee Night: 5; Days: 6",
   );
+});
+
+test("no cell of a sheet is lost, however sparse its rows and whatever its layout", () => {
+  const cell = fc.constantFrom("", "", "", "Name", "Name", "#", "#", "2023", "In millions", "Item");
+  const property = fc.property(fc.array(fc.array(cell, { maxLength: 7 }), { maxLength: 14, size: "max" }), (grid) => {
+    const written = [];
+    const rows = grid.map((kinds, at) => {
+      const cells = [];
+      kinds.forEach((kind, column) => {
+        if (kind)
+          cells[column] = kind.replace("#", `${written.length}.5`).replace("Name", `Name${"x".repeat(written.length)}`);
+        if (kind) written.push(cells[column]);
+      });
+      return { number: at + 1, cells };
+    });
+    const read = sheetLines(rows, () => "").flatMap(({ text }) => text.split(" "));
+    expect(read).toEqual(expect.arrayContaining(written.flatMap((text) => text.split(" "))));
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });

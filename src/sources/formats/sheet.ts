@@ -147,7 +147,7 @@ function titled(all: Row[]): { titles: Row[]; rows: Row[] } {
   };
   let top = at;
   while (top > 0 && at - top < 3 && isGroups(all[top - 1] as Row, all[top] as Row)) top--;
-  const cells = [...header.cells];
+  const cells = header.cells.slice();
   if (top < at)
     columnNames(all.slice(top, at + 1).map(levelOf)).forEach((name, place) => {
       cells[columns[place] ?? 0] = name;
