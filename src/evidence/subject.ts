@@ -55,11 +55,12 @@ export function subjectOf({ question, topic: { intent, earlier = "" } }: Ranking
   const isRoot = (term: string) =>
     documents.every((source) => terms(folderOf(source)).includes(term) && !terms(source.title).includes(term));
   const isAll = own.length === 0 || (documents.length > 1 && own.every(isRoot));
+  const isDeleted = terms(question).some(
+    (term, at, all) => THE_SOURCES.has(term) && /^(?:delet|remov)/.test(all[at + 1] ?? all[at - 1] ?? ""),
+  );
   const typed = words(`${earlier} ${question}`);
   const narrowing = typed.filter((_, at) => kept.includes(typed[at + 1] ?? "")).map(stem);
-  return isAll
-    ? { query: "", terms: [], narrowing, isDeleted: /\b(?:deleted|removed)\b/i.test(question) }
-    : { query: kept.join(" "), terms: own, narrowing };
+  return isAll ? { query: "", terms: [], narrowing, isDeleted } : { query: kept.join(" "), terms: own, narrowing };
 }
 
 export function relevance(query: string, texts: string[], { score }: Weigher): Promise<number[]> {

@@ -19,7 +19,7 @@ import type { Change } from "./changes.ts";
 const MOST_RANKED = 24;
 const MOST_VERSIONS = 6;
 /** Shared among the versions, within these bounds for each. */
-const EDITS = { all: 12, fewest: 2, most: 6 };
+const EDITS = { all: 12, fewest: 3, most: 6 };
 const TOLD_PER_VERSION = 8;
 /** An edit that changes one word for another, and no figure. */
 const SLIGHT = 2;
@@ -36,8 +36,9 @@ export async function changesTo(
     isWhole: true,
     changes: changes.filter(({ source }) => documents.includes(documentOf(source))),
   });
-  const deletions = subject.isDeleted ? changes.filter(({ text }) => text === WHOLE_DOCUMENT.deleted) : [];
-  if (!subject.query) return { isWhole: true, changes: deletions.length > 0 ? deletions : changes };
+  if (subject.isDeleted)
+    return { isWhole: true, changes: changes.filter(({ text }) => text === WHOLE_DOCUMENT.deleted) };
+  if (!subject.query) return { isWhole: true, changes };
   const named = await documentsNamed(subject, sources, weigher);
   if (named.length > 0) return within(named);
   const matching = await bestMatches(

@@ -7,7 +7,7 @@ import { nameOf, subjectOf } from "../../../evidence/subject.ts";
 import type { Source } from "../../../log/result.ts";
 import { gapsOf } from "../../../run/gaps.ts";
 import type { Run } from "../../../run/run.ts";
-import { documentOf, isMessage } from "../../../text/passage.ts";
+import { documentOf, isMessage, isOld } from "../../../text/passage.ts";
 import { clip } from "../../../text/phrases.ts";
 import { asOneSentence, bullets, cited, inFull, section } from "../write.ts";
 import { type Change, changesIn, statedPeriod } from "./changes.ts";
@@ -57,12 +57,11 @@ export async function recount(
   const said = wantsTalk && about ? await discussion(about, sources, weigher, people) : [];
   const isAnswered = (changed.length > 0 && isWhole) || (people && said.length > 0 && !past);
   const isHeaded = changed.length + said.length > 0 || change;
+  // Beside an old value, today's would only confuse.
+  const hasOldValue = !change && shown.flat().some(({ kind }) => kind !== "told");
+  const isWanted = (source: Source) => (hasOldValue ? isOld(source) : !(isMessage(source) && isHeaded));
   const rest =
-    isAnswered || !subject.query
-      ? []
-      : (await stated((source) => !(isMessage(source) && isHeaded))).filter((line) =>
-          isNew(line, [...changed, ...said]),
-        );
+    isAnswered || !subject.query ? [] : (await stated(isWanted)).filter((line) => isNew(line, [...changed, ...said]));
   if (changed.length + said.length + rest.length === 0) return "";
   if (isCut && change) await run.recordNotice("Not every change is listed. Ask about one subject or period for more.");
   const failures = gapsOf(run.state).filter((gap) => ABOUT_MESSAGES.test(gap));
