@@ -24,7 +24,8 @@ export type Kind = (typeof KINDS)[number];
 
 /** To take a question for "thanks" or "go on" would lose its answer, so those need more certainty. */
 const LEAST_LOGIT: Record<Kind, number> = { change: 0, past: 0, people: 0, more: 1, social: 1 };
-const CLAUSE_END = /(?<=[?!.;])\s+(?=\P{N})|,?\s(?:and|but)\s(?=(?:who\w*|what|when|why|how|did|was|has)\b)/iu;
+const CLAUSE_END =
+  /(?<=[?!.;])\s+(?=\P{N})|,?\s(?:and|but)\s(?=(?:who\w*|what|which|when|why|how|did|was|were|has)\b)/iu;
 const MOST_CLAUSES = 4;
 const LEAST_WEIGHT = 0.25;
 

@@ -130,7 +130,7 @@ export async function conversationsOn(query: string, sources: Source[], weigher:
   );
   return {
     threads: threads.map((thread) => thread.toSorted((a, b) => a.ref.localeCompare(b.ref))),
-    scores: scores.map((score, at) => score + (isDebated[at] ? DEBATED : 0)),
+    scores: scores.map((score, at) => score + (isDebated[at] && score > RELEVANT - MARGIN ? DEBATED : 0)),
   };
 }
 

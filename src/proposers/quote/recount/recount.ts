@@ -72,7 +72,9 @@ export async function recount(
     change && changed.length + said.length === 0 ? "I could not find a record of a change." : "",
     section(isHeaded ? "The documents say:" : "", rest),
     section(people ? "Who discussed it:" : "In messages:", said),
-    people && said.length === 0 ? `I could not determine who discussed it: ${why}.` : "",
+    people && said.length === 0 && (change || rest.length === 0 || failures.length > 0)
+      ? `I could not determine who discussed it: ${why}.`
+      : "",
   ]
     .filter(Boolean)
     .join("\n\n");
