@@ -2,6 +2,7 @@ import { plainText } from "../text/markup.ts";
 import { type Statement, statementsOf } from "../text/statements.ts";
 import { terms, words } from "../text/words.ts";
 import { assertedBy, isColumnName, isNeutralLeadIn, isTopic, type Setting } from "./assertions.ts";
+import { isQuoted } from "./check/verbatim.ts";
 import { CITATION } from "./citations.ts";
 import { hasClause, isEnglish, topicTerms } from "./grammar.ts";
 import { fullText, type Ledger } from "./ledger.ts";
@@ -23,6 +24,11 @@ export function assertionsIn(parts: Part[], ledger: Ledger, occasion: Occasion =
   const bare = parts.map(({ text }) => text.replace(CITATION, "").trim());
   const setting = settingOf(bare.join(" "), ledger, occasion);
   const statements = statementsAt(parts, bare);
+  // A label such as "Summary:" is no part of a claim, unless it is the caption of what is quoted.
+  const asserted = (sentence: string) => {
+    const claim = assertedBy(sentence, setting);
+    return claim && claim !== sentence && isQuoted(sentence, [...ledger.values()]) ? sentence : claim;
+  };
   const assertions: Assertion[] = [];
   let previous: string | undefined;
   for (const [at, part] of parts.entries()) {
@@ -38,7 +44,7 @@ export function assertionsIn(parts: Part[], ledger: Ledger, occasion: Occasion =
         ? claimOfRow(statement, setting)
         : isExempt(text, plain, statement, next, setting) || (YES_OR_NO.test(plain) && !isLast)
           ? ""
-          : withLeadIn(assertedBy(plain, setting), statement, setting);
+          : withLeadIn(asserted(plain), statement, setting);
     const above = statement?.kind === "item" ? leadInOf(statement) : "";
     const isTerse = part.isCode || /^[ -~]{0,40}$/.test(claim) || statement?.cells !== undefined;
     if (claim)

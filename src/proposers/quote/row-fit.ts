@@ -18,20 +18,40 @@ const LEAST = /\b(?:low|small|few|short|cheap)e(?:r|st)\b(?! than)|(?<!at )\blea
 /** A table in more passages than this may not have been found whole, so its greatest row is not known. */
 const MOST_PIECES = 3;
 
-/** For each line, from 0 to 1, how plainly the question asks for it: it names the row, and little that the row and its frame lack. */
+/**
+ * For each line, up to 1, how plainly the question asks for it: it names the row, and little that the row and its frame lack.
+ * A row of other years than the question's gets -1, and any other line 0.
+ */
 export function rowFits(lines: Line[], question: string): number[] {
   const asked = new Set(rowTerms(question));
   const extremes = extremeRows(lines, question);
   return lines.map((line) => {
     const { cells, context } = line.statement;
     if (!cells) return 0;
+    if (isOfOtherYears(line.statement, question)) return -1;
     const own = new Set(rowTerms([textOfCells(cells), ...(context.parents ?? [])].join(" ")));
     const around = new Set(rowTerms([context.leadIn, context.title, ...context.headings].join(" ")));
     const held = [...asked].reduce((sum, term) => sum + (own.has(term) ? 1 : around.has(term) ? AROUND : 0), 0);
-    const column = cellsPicked(cells, question).length > 0 ? COLUMN : 0;
+    const share = held / (asked.size || 1);
+    // With no column named, a word that the row lacks is likely what is asked for: "Who founded Acme?"
+    const answers = cellsPicked(cells, question).length > 0 ? share + COLUMN : share ** 2;
     const named = extremes.has(line) ? 1 : shareNamed(line.statement, asked) * (extremes.size > 0 ? 0.25 : 1);
-    return (Math.sqrt(named) * (held / (asked.size || 1) + column)) / (1 + COLUMN);
+    return (Math.sqrt(named) * answers) / (1 + COLUMN);
   });
+}
+
+/** Only a row's own frame counts. The title of a report on 2023 also stands over its tables for 2022. */
+function isOfOtherYears({ cells = [], context, text }: Statement, question: string): boolean {
+  const yearsIn = (words: string) =>
+    rowTerms(words)
+      .filter((term) => /^(?:19|20)\d\d$/.test(term))
+      .map(Number);
+  const frame = [context.leadIn, ...(context.parents ?? []), ...cells.map(({ column }) => column)].join(" ");
+  const [asked, own] = [yearsIn(question), yearsIn(`${frame} ${text}`)];
+  if (asked.length === 0 || yearsIn(frame).length === 0) return false;
+  // "2022/23" also holds the year after.
+  const last = Math.max(...own) + Number(/\d{4}[/–-]\d\d\b/.test(frame));
+  return !asked.some((year) => Math.min(...own) <= year && year <= last);
 }
 
 /** The share of a row's label, or of another cell of words, that is in the question. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { review } from "../../evidence/answer.ts";
 import { checkExactly } from "../../evidence/check/exact.ts";
 import { supportFor } from "../../evidence/check.ts";
 import { linesOf } from "../../evidence/lines.ts";
@@ -89,4 +90,17 @@ test.each([
   const lines = linesOf(source).slice(0, text.includes("address") ? 2 : 1);
   expect(bullets(lines)).toEqual([`- ${answer} [S1]`]);
   expect(checkExactly({ claim: answer, passages: [source] }).verdict).toBe("quoted");
+});
+
+test("a row's year is that of its caption, and not of its report", () => {
+  const text = [2023, 2022].map((year) => `First half of ${year}\n\n| | Sales |\n|---|---|\n| Tea | 5 |`).join("\n\n");
+  const rows = linesOf({ ...passageOf(text), title: "Report 2023" }).filter(({ statement }) => statement.cells);
+  expect(rowFits(rows, "Sales of tea in 2023").map(Math.sign)).toEqual([1, -1]);
+  expect(rowFits(rows, "Sales of tea in 2019")).toEqual([-1, -1]);
+});
+
+test("a row under a caption that names no topic is quoted in an answer", async () => {
+  const source = { id: "S1", tool: "docs", ...passageOf(`Other information\n\n${OFFICES}`) };
+  const { claims } = await review(bullets(linesOf(source).slice(1)).join(), new Map([["S1", source]]));
+  expect(claims).toMatchObject([{ verdict: "quoted" }]);
 });

@@ -25,11 +25,13 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
   const { question, method, coverage } = ranking;
   const all = ranking.passages.flatMap((passage) => linesOf(passage.source).map((line) => ({ ...line, passage })));
   const fits = rowFits(all, question);
+  const isAnyRowAsked = fits.some((fit) => fit > 0);
   const lines = all
     .map(({ passage, ...line }, at) => {
       const wording = statementWording(narrowed(line.statement, question));
       return { line, passage, wording, words: coverage(wording), row: fits[at] as number };
     })
+    .filter(({ row }) => row >= 0 || !isAnyRowAsked)
     .sort((a, b) => b.passage.score - a.passage.score + WORDS_WORTH * (b.words + b.row - a.words - a.row))
     .slice(0, MOST_LINES);
   const wordings = lines.map(({ wording }) => wording);
@@ -57,7 +59,7 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
 
 /** What tells whether the best line answers the question. */
 export async function answerSignals(ranking: Ranking, lines: RankedLine[]): Promise<Signals> {
-  const { passage } = lines[0] as RankedLine;
+  const { passage, signals } = lines[0] as RankedLine;
   const most = (signal: string) =>
     Math.max(...lines.filter((line) => line.passage === passage).map(({ signals }) => signals[signal] as number));
   const [heading = 0] = await ranking.score([`${passage.heading}.`]);
@@ -68,7 +70,7 @@ export async function answerSignals(ranking: Ranking, lines: RankedLine[]): Prom
     joined: passage.joined,
     line: most("line"),
     likeness: most("likeness"),
-    row: most("row"),
+    row: (signals.row as number) < 0 ? -1 : most("row"),
     words: ranking.coverage(whole),
     // A passage scores well for being on the subject. What its heading alone scores is therefore no sign of an answer.
     heading,
