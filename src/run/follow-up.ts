@@ -83,7 +83,15 @@ async function historyReads(run: Run, ranking: Ranking, sources: Source[]): Prom
         onlyReads(tool, run.permissions),
     )
     .map(({ name }) => ({ name, args: { ...(query && { query }), ...period } }));
+  // With no subject to search for, the first search found no changelog.
+  const changelogs = run.toolbox.tools
+    .filter(
+      (tool) =>
+        tool.connection.spec.isLocal && tool.definition.name === "semantic_search" && onlyReads(tool, run.permissions),
+    )
+    .map(({ name }) => ({ name, args: { query: "changelog of recent changes and updates" } }));
   return [
+    ...(query ? [] : changelogs),
     ...found.flatMap((source) => [
       ...open(run, source, "get_document"),
       ...(isOld(source) ? [] : open(run, source, HISTORY)),

@@ -21,7 +21,8 @@ export type Change = {
 } & (
   | { kind: "recorded"; edit: Edit }
   | { kind: "whole" }
-  | { kind: "told"; line: Line }
+  // `isListed`: it stands under a heading about changes.
+  | { kind: "told"; line: Line; isListed: boolean }
   | { kind: "compared"; was: Line; now: Line }
 );
 
@@ -87,9 +88,9 @@ async function toldIn(sources: Source[], hasHistory: Set<string>, { embedQuestio
   const listing = new Set(told.filter(({ isListed }) => isListed).map(({ line }) => documentOf(line.source)));
   return told
     .filter(({ line, isListed }) => isListed || !listing.has(documentOf(line.source)))
-    .map(({ line, headings, line: { source, text } }) => {
+    .map(({ line, headings, isListed, line: { source, text } }) => {
       const stated = [text, ...headings.slice(1).reverse()].map(statedPeriod).find(Boolean);
-      return { kind: "told", source, line, when: stated ?? dayOf(source), text, size: LARGE, gist: text };
+      return { kind: "told", source, line, isListed, when: stated ?? dayOf(source), text, size: LARGE, gist: text };
     });
 }
 

@@ -1,4 +1,5 @@
 // Which of the changes a question asks for.
+import type { Intent } from "../../../evidence/intent.ts";
 import type { Period } from "../../../evidence/period.ts";
 import {
   best,
@@ -13,8 +14,8 @@ import type { Source } from "../../../log/result.ts";
 import { WHOLE_DOCUMENT } from "../../../text/edits.ts";
 import { documentOf } from "../../../text/passage.ts";
 import { rank } from "../../../text/rank.ts";
-import { words } from "../../../text/words.ts";
-import type { Change } from "./changes.ts";
+import { terms, words } from "../../../text/words.ts";
+import { type Change, changesIn } from "./changes.ts";
 
 const MOST_RANKED = 24;
 const MOST_VERSIONS = 6;
@@ -24,44 +25,80 @@ const TOLD_PER_VERSION = 8;
 /** An edit that changes one word for another, and no figure. */
 const SLIGHT = 2;
 
-/** The changes to a subject. `isWhole`: the subject is whole documents, so these are all of their changes. */
-export async function changesTo(
+/**
+ * The changes by version, newest first. If none is in the period that was asked about, the subject's last one is given, and
+ * `isUntimely`. `isCut`: there were more than are given.
+ */
+export async function chooseChanges(
   subject: Subject,
-  changes: Change[],
+  { change, past, period }: Intent,
   sources: Source[],
   weigher: Weigher,
-  margin?: number,
 ) {
-  const within = (documents: string[]) => ({
-    isWhole: true,
-    changes: changes.filter(({ source }) => documents.includes(documentOf(source))),
-  });
+  const all = await changesIn(sources, weigher);
+  if (past && !change) {
+    // What held at some time is told by the next change, which need not be the best match.
+    const later = all.filter((each) => isWithin(each, period && { since: period.until, until: "9999" }));
+    const { changes, isWhole } = await changesTo(subject, later, sources, weigher, period && Infinity);
+    return { versions: earlier(changes, isWhole, period !== undefined), isWhole, isUntimely: false, isCut: false };
+  }
+  const timely = await changesTo(
+    subject,
+    all.filter((each) => isWithin(each, period)),
+    sources,
+    weigher,
+  );
+  if (timely.changes.length > 0 || !period || !subject.query) {
+    const keep = subject.query || period ? "largest" : "newest";
+    return { ...versionsOf(timely.changes, keep), isWhole: timely.isWhole, isUntimely: false };
+  }
+  const { changes, isWhole } = await changesTo(subject, all, sources, weigher);
+  return { versions: versionsOf(changes, "newest").versions.slice(0, 1), isWhole, isUntimely: true, isCut: false };
+}
+
+/** The version that tells what held before: the last one, or the first one after the time in question. */
+function earlier(changes: Change[], isWhole: boolean, isDated: boolean): Change[][] {
+  const telling = changes.filter(
+    (change) => change.kind !== "whole" && (change.kind !== "recorded" || change.edit.was),
+  );
+  const dateOf = ({ when }: Change) => when?.since ?? "";
+  const dates = (isWhole || isDated ? telling : telling.slice(0, 4)).map(dateOf).sort();
+  const version = telling.filter((change) => dateOf(change) === dates.at(isDated ? 0 : -1));
+  return versionsOf(isWhole ? version : version.slice(0, isDated ? 1 : 2), "newest").versions;
+}
+
+/** The changes to a subject. `isWhole`: the subject is whole documents, so these are all of their changes. */
+async function changesTo(subject: Subject, changes: Change[], sources: Source[], weigher: Weigher, margin?: number) {
   if (subject.isDeleted)
     return { isWhole: true, changes: changes.filter(({ text }) => text === WHOLE_DOCUMENT.deleted) };
   if (!subject.query) return { isWhole: true, changes };
   const named = await documentsNamed(subject, sources, weigher);
-  if (named.length > 0) return within(named);
+  if (named.length > 0) {
+    // A changelog tells of other documents' changes.
+    const isLogged = ({ kind, text }: Change) =>
+      kind === "told" && subject.terms.every((term) => terms(text).includes(term));
+    return {
+      isWhole: true,
+      changes: changes.filter((change) => named.includes(documentOf(change.source)) || isLogged(change)),
+    };
+  }
   const matching = await bestMatches(
     subject,
     changes.filter(({ size }) => size > 0),
     weigher,
     margin,
   );
-  return matching.length > 0
-    ? { isWhole: false, changes: matching }
-    : within(await documentsLike(subject, sources, weigher));
+  if (matching.length > 0) return { isWhole: false, changes: matching };
+  const alike = await documentsLike(subject, sources, weigher);
+  return { isWhole: true, changes: changes.filter(({ source }) => alike.includes(documentOf(source))) };
 }
 
-async function bestMatches(
-  { query, terms }: Subject,
-  changes: Change[],
-  weigher: Weigher,
-  margin?: number,
-): Promise<Change[]> {
+async function bestMatches(subject: Subject, changes: Change[], weigher: Weigher, margin?: number): Promise<Change[]> {
   const wordingOf = ({ source, text, kind }: Change) =>
     `${kind === "told" && source.title === source.tool ? "" : nameOf(source)}. ${text}`;
   // The ranker hardly tells 18 from 16.
-  const figures = terms.filter((term) => /^\d+$/.test(term));
+  const { query } = subject;
+  const figures = subject.terms.filter((term) => /^\d+$/.test(term));
   const exact = changes.filter((change) => figures.every((figure) => words(wordingOf(change)).includes(figure)));
   if (figures.length > 1 && exact.length === 0) return [];
   const likely = rank(query, exact.length > 0 ? exact : changes, wordingOf)
@@ -81,12 +118,12 @@ async function bestMatches(
 }
 
 /** A change with no date may be of any time. */
-export function isWithin({ when }: Change, period?: Period): boolean {
+function isWithin({ when }: Change, period?: Period): boolean {
   return !period || !when || (when.until >= period.since && when.since <= period.until);
 }
 
 /** The changes by version, newest first, each with its largest edits. Of many versions, the largest are kept, or else the newest. */
-export function versionsOf(changes: Change[], keep: "largest" | "newest"): { versions: Change[][]; isCut: boolean } {
+function versionsOf(changes: Change[], keep: "largest" | "newest"): { versions: Change[][]; isCut: boolean } {
   const byVersion = new Map<string, Change[]>();
   for (const change of changes.filter((change) => change.size > 0 && !isRetold(change, changes))) {
     const { kind, source, when } = change;

@@ -96,6 +96,18 @@ for (const [method, suite, ranking] of [
       expect(await ask("Who changed the meal limit for a trip?")).toMatch(/2026-05-01, Ada, now: .*\$65/);
     });
 
+    test("a changelog, by its headings' dates and for another document's subject", async () => {
+      const docs = scratch({
+        "CHANGELOG.md":
+          "# Changelog\n\n## 2026-09-01\n- Added a bike allowance.\n\n## March 2025\n- Laptops are replaced every 3 years instead of 4.",
+        "laptops.md": "# Laptops\n\nLaptops are replaced every 3 years.",
+      });
+      const ask = askerOf({ docs, ranking });
+      expect(await ask("What’s new?")).toMatch(/2026-09-01: Added a bike allowance.*March 2025: Laptops/s);
+      expect(await ask("What changed in 2026?")).not.toContain("Laptops");
+      expect(await ask("Did the laptop policy change?")).toMatch(/^What changed:\n- March 2025: .*instead of 4/);
+    });
+
     test("a lone record from another server gives its change, and why nobody is named", async () => {
       const RESULT =
         "[POL-114] Refund policy v4, effective 2026-07-01. Refunds are available within 30 days of delivery, reduced from 60 days in v3";
