@@ -1,6 +1,7 @@
 import { settingIn, withoutStruck } from "../../text/statements.ts";
-import { yesOrNo } from "../../text/tables/values.ts";
+import { isPeriod, yesOrNo } from "../../text/tables/values.ts";
 import type { Comparison } from "./comparison.ts";
+import { isYear } from "./conversion.ts";
 import { figuresOf, isFigure } from "./figures.ts";
 import { isAlike, keyOf, partAround } from "./placement.ts";
 import { isContent, keysOf, type Token, tokenize } from "./tokens.ts";
@@ -30,8 +31,18 @@ function tablesOf({ ranked, languages }: Comparison): Row[][] {
   return [...tables.values()];
 }
 
+/** A date also gives its year, which is often all that tells one column from the next. */
 function keysIn(tokens: Token[]): string[] {
-  return tokens.filter((token) => isContent(token) || /^[A-Z]$/.test(token.text)).map(keyOf);
+  return tokens
+    .filter((token) => isContent(token) || /^[A-Z]$/.test(token.text))
+    .flatMap((token) => [keyOf(token), ...((token.kind === "date" && token.text.match(/\d{4}/)) || [])]);
+}
+
+/** Accounts write the currency only in a column's first row and in its totals. */
+function isComparable(one: Token, other: Token): boolean {
+  const hasSign = ({ text }: Token) => /\p{Sc}/u.test(text);
+  const isBare = ({ amount }: Token) => amount !== undefined && !amount.unit && !isYear(amount);
+  return isAlike(one, other) || (hasSign(one) && isBare(other)) || (isBare(one) && hasSign(other));
 }
 
 /** Which of these names the words speak of: `fully`, or `atAll` by a word that sets one apart from the others. */
@@ -76,6 +87,9 @@ function misplacedInTable(comparison: Comparison, tables: Row[][]): string | und
     const holding = all.filter(({ tokens }) => tokens.some(isSame));
     if (!isStated || holding.some(({ statement }) => statement?.kind !== "row")) continue;
     const part = partAround(claim.tokens, at).filter((other) => other !== token);
+    // "In 2019 it rose from 14" gives the figure of a column that it does not name.
+    const isUndated = !claim.tokens.slice(at + 1, at + 3).some(({ text }) => /\b(?:19|20)\d\d\b/.test(text));
+    const isBaseline = isUndated && /^(?:from|than)$/i.test(claim.tokens[at - 1]?.text ?? "");
     const reasons = tables.flatMap((rows) => {
       const naming = (names: string[]) => {
         const near = named(names, part);
@@ -84,7 +98,7 @@ function misplacedInTable(comparison: Comparison, tables: Row[][]): string | und
       const labels = naming(rows.map(({ label }) => label.value));
       const columns = naming(rows[0]?.cells.map(({ column }) => column) ?? []);
       const isRival = ({ tokens }: Cell, held: Token, isNear: boolean) =>
-        tokens.some((other) => isAlike(other, held)) &&
+        tokens.some((other) => isComparable(other, held)) &&
         !tokens.some(
           (other) =>
             isSame(other) || (isFigure(other) && (isNear ? part : claim.tokens).some(({ key }) => key === other.key)),
@@ -95,7 +109,8 @@ function misplacedInTable(comparison: Comparison, tables: Row[][]): string | und
           if (!held) return [];
           if (place === 0) return [undefined];
           const isOwnRow = labels.atAll.includes(row.label.value) || labels.fully.length === 0;
-          const isOwnColumn = columns.atAll.includes(cell.column) || columns.fully.length === 0;
+          const isOwnColumn =
+            (isBaseline && isPeriod(cell.column)) || columns.atAll.includes(cell.column) || columns.fully.length === 0;
           const meant = isOwnRow ? row : rows.find(({ label }) => labels.fully.includes(label.value));
           const isNear = (isOwnRow || labels.isNear) && (isOwnColumn || columns.isNear);
           const rivals = meant?.cells.filter(({ column }) => columns.fully.includes(column) && !isOwnColumn) ?? [];

@@ -17,6 +17,8 @@ const PLANS =
   "| Plan | Monthly | Yearly | SSO |\n|---|---|---|---|\n| Team | $12 | $120 | ✗ |\n| Team Plus | $45 | $450 | ✓ |";
 const ACCOUNTS =
   "| In thousands | 2025 | 2024 |\n|---|---|---|\n| Revenue | 8,420 | 7,310 |\n| Rent | (640) | (610) |\n| Net income | (215) | 180 |";
+const STACKED =
+  "| | Year ended June 30, | |\n|---|---|---|\n| | 2025 | 2024 |\n| Fees | $8,420 | $7,310 |\n| Grants | 960 | 815 |";
 const ROTA = "| System | Lead | Deputy |\n|---|---|---|\n| Payroll | Ines | Tomas |\n| Mail | Yuki | Omar |";
 const CONFIG = '```\nworkers: 4\nport: 8080\n"verbose": false,\n```';
 const FEES = "A desk costs $214.50 a month. An office costs $630 a month. Members get 20% off.";
@@ -24,6 +26,8 @@ const DRAFT = { title: "Travel (draft)", text: "Hotels are covered up to $240 a 
 
 // Each row: the source, a claim that must fail, its reason, and a true neighbour that must not.
 describe.each([
+  [STACKED, "Fees in 2025 were $7,310.", "says $8,420 for Fees", "Fees rose in 2025 from $7,310."],
+  [STACKED, "Grants in 2024 were $7,310.", "says 815 for Grants", "Grants were 815 in the year ended June 30, 2024."],
   [
     LEAVE,
     "Secondary caregivers can take up to 16 weeks.",
