@@ -11,7 +11,7 @@ import {
   type Weigher,
 } from "../../../evidence/subject.ts";
 import type { Source } from "../../../log/result.ts";
-import { WHOLE_DOCUMENT } from "../../../text/edits.ts";
+import { likeness, WHOLE_DOCUMENT } from "../../../text/edits.ts";
 import { documentOf } from "../../../text/passage.ts";
 import { rank } from "../../../text/rank.ts";
 import { terms, words } from "../../../text/words.ts";
@@ -24,6 +24,7 @@ const EDITS = { all: 12, fewest: 3, most: 6 };
 const TOLD_PER_VERSION = 8;
 /** An edit that changes one word for another, and no figure. */
 const SLIGHT = 2;
+const SAME_RULE = 0.25;
 
 /**
  * The changes by version, newest first. If none is in the period that was asked about, the subject's last one is given, and
@@ -62,7 +63,10 @@ function earlier(changes: Change[], isWhole: boolean, isDated: boolean): Change[
     (change) => change.kind !== "whole" && (change.kind !== "recorded" || change.edit.was),
   );
   const dateOf = ({ when }: Change) => when?.since ?? "";
-  const dates = (isWhole || isDated ? telling : telling.slice(0, 4)).map(dateOf).sort();
+  // The best match may have been changed again since.
+  const wanted = new Set(terms(telling[0]?.text ?? ""));
+  const isSameRule = ({ text }: Change) => likeness(new Set(terms(text)), wanted) > SAME_RULE;
+  const dates = (isWhole || isDated ? telling : telling.filter(isSameRule)).map(dateOf).sort();
   const version = telling.filter((change) => dateOf(change) === dates.at(isDated ? 0 : -1));
   return versionsOf(isWhole ? version : version.slice(0, isDated ? 1 : 2), "newest").versions;
 }
