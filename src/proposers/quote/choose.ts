@@ -45,7 +45,8 @@ export function chooseLines(question: string, ranked: RankedLine[], sources: Sou
   if (LEANS_BACK.test(best.text)) add(neighbour(best, -1));
   for (const line of ranked) {
     const isAside = overruled.some(({ source }) => source === line.source);
-    if (!isAside && line.score >= best.score - marginOf(line, best)) add(whole(line, sources));
+    const isOtherRow = line.statement.cells && (line.signals.row ?? 0) < (best.signals.row ?? 0) / 2;
+    if (!isAside && !isOtherRow && line.score >= best.score - marginOf(line, best)) add(whole(line, sources));
   }
   const order = [...new Set(chosen.map(({ source }) => source))];
   return chosen.sort((a, b) => order.indexOf(a.source) - order.indexOf(b.source) || a.position - b.position);
