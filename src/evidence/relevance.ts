@@ -6,7 +6,7 @@ import type { Source } from "../log/result.ts";
 import { documentOf, isOld } from "../text/passage.ts";
 import { rank as rankByWords, rarity } from "../text/rank.ts";
 import { queryTerms, searchTerms } from "../text/search-terms.ts";
-import { joined, keywordsOf, type Topic } from "./topic.ts";
+import { joined, keywordsOf, standsAlone, type Topic } from "./topic.ts";
 import { foldersAmong, headingOf, passageWording } from "./wording.ts";
 
 /** Scores are log-odds, as the ranker gives them: about -11 for an unrelated text, and above 0 for a plain answer. */
@@ -14,10 +14,9 @@ export type RankedPassage = {
   source: Source;
   /** Its folders, title and headings, as the ranker read them. */
   heading: string;
-  /** How well it answers the question by itself, and the question after the earlier one. Outside a follow-up they are equal. */
-  alone: number;
-  joined: number;
-  /** Those two, its place in its search's result, and whether it is still in force. */
+  /** How well it answers the question. In a follow-up, both by itself and after the earlier one. */
+  fit: number;
+  /** That, its place in its search's result, and whether it is still in force. */
   score: number;
 };
 
@@ -36,7 +35,10 @@ export type Ranking = {
 
 /** A passage that scores less is about something else. */
 export const RELEVANT = -6;
-const MOST_RANKED = 12;
+/** The multilingual model takes twice as long. */
+const MOST_RANKED = { english: 12, multilingual: 8 };
+/** How much the earlier question counts, in a follow-up that leans on it and in one that could stand by itself. */
+const EARLIER_SHARE = { leaning: 0.5, standing: 0.25 };
 const PLACE_WEIGHT = 0.7;
 /** An old version may fit the question best, and still be the wrong answer. */
 const OLD_VERSION = -6;
@@ -51,12 +53,16 @@ export async function rankPassages(
   results: Source[][],
   rank?: Rank,
 ): Promise<Ranking> {
-  const candidates = shortlist(topic, sources, results);
+  const likeliest = shortlist(topic, sources, results);
+  const language = languageFor(
+    topic.question,
+    likeliest.map(({ source }) => source.text),
+  );
+  const candidates = likeliest.slice(0, MOST_RANKED[language]);
   const foldersOf = foldersAmong(candidates.map(({ source }) => source));
   const headings = candidates.map(({ source }) => headingOf(source, foldersOf(source)));
   const texts = candidates.map(({ source }, at) => passageWording(source, headings[at] as string));
   const question = await withoutTypos(topic.question, texts);
-  const language = languageFor(question, texts);
   const byMeaning = await rank?.(question, texts, language);
 
   const score: Ranking["score"] = async (others, asked = question) =>
@@ -64,10 +70,11 @@ export async function rankPassages(
     others.map(coverageOf(keywordsOf(asked, topic.intent), texts)).map(onScale);
   const alone = await score(texts);
   const withEarlier = topic.earlier ? await score(texts, joined({ ...topic, question })) : alone;
+  const share = EARLIER_SHARE[standsAlone(question) ? "standing" : "leaning"];
   const passages = candidates.map(({ source, place }, at) => {
-    const scores = { alone: alone[at] as number, joined: withEarlier[at] as number };
+    const fit = (1 - share) * (alone[at] as number) + share * (withEarlier[at] as number);
     const prior = standingOf(source, topic) - PLACE_WEIGHT * Math.log(1 + place);
-    return { source, heading: headings[at] as string, ...scores, score: (scores.alone + scores.joined) / 2 + prior };
+    return { source, heading: headings[at] as string, fit, score: fit + prior };
   });
   return {
     topic,
@@ -91,7 +98,7 @@ function shortlist(topic: Topic, sources: Source[], results: Source[][]): { sour
       return { source, place, promise: 1 / (2 + place) + 0.5 / (2 + byWords) };
     })
     .sort((a, b) => b.promise - a.promise)
-    .slice(0, MOST_RANKED);
+    .slice(0, MOST_RANKED.english);
 }
 
 /** A typo sinks the ranker. The dictionary is slow to load, so it is asked only about a word that no passage has. */

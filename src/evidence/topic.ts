@@ -41,10 +41,14 @@ export function joined({ question, earlier }: Topic): string {
   return earlier ? `${earlier} ${question}` : question;
 }
 
+export function standsAlone(question: string): boolean {
+  return namingWords(question).length > 1 && !REFERS_BACK.test(question);
+}
+
 /** The last question, and where that leans on those before it, the last one that stands by itself too. */
 function subjectOf(questions: string[]): string | undefined {
   const named = questions.filter((question) => namingWords(question).length > 0);
-  const standing = named.findLast((question) => namingWords(question).length > 1 && !REFERS_BACK.test(question));
+  const standing = named.findLast(standsAlone);
   const subject = [...new Set([standing ?? named[0], named.at(-1)])].join(" ");
   return subject.slice(-LONGEST_EARLIER) || undefined;
 }

@@ -15,9 +15,10 @@ export type Signals = Record<string, number>;
 /** `score` compares it with the question's other lines: a point more is `e` times as likely to be the answer. */
 export type RankedLine = Line & { passage: RankedPassage; signals: Signals; score: number };
 
-const MOST_LINES = 20;
+const MOST_LINES = { english: 20, multilingual: 12, words: 40 };
 /** A line that holds the whole question is as promising as one whose passage scores this much more. */
 const WORDS_WORTH = 8;
+const ASKS_AMOUNT = /\bhow (?:many|much|long|often|soon|\w{2,20}ly)\b|\bwhen\b/i;
 const NAMES = /(?<=[\p{L},] )\p{Lu}[\p{L}\d#+-]+|[\p{L}-]{0,20}\d[\p{L}\d-]*/gu;
 
 /** The likeliest statements of the ranked passages, best first. */
@@ -33,14 +34,15 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
     })
     .filter(({ row }) => row >= 0 || !isAnyRowAsked)
     .sort((a, b) => b.passage.score - a.passage.score + WORDS_WORTH * (b.words + b.row - a.words - a.row))
-    .slice(0, MOST_LINES);
+    .slice(0, MOST_LINES[method]);
   const wordings = lines.map(({ wording }) => wording);
   const scores = await ranking.score(wordings);
   const [asked, ...vectors] =
     method === "english" && embed ? await Promise.all([question, ...wordings].map(embed)) : [];
   return lines
-    .map(({ line, passage, wording, words, row }, at) => {
+    .map(({ line, passage, words, row }, at) => {
       const vector = vectors[at];
+      const hasFigure = /\d/.test(line.text);
       const signals = {
         passage: passage.score,
         line: scores[at] as number,
@@ -49,8 +51,8 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
         words,
         row,
         first: Number(line.position === 0),
-        figure: Number(/\d/.test(line.text)),
-        length: Math.log(Math.min(wording.length, 200) / 100),
+        figure: Number(hasFigure),
+        amount: Number(hasFigure && ASKS_AMOUNT.test(question)),
       };
       return { ...line, passage, signals, score: weighted(signals, WEIGHTS[method].line) };
     })
@@ -66,9 +68,11 @@ export async function answerSignals(ranking: Ranking, lines: RankedLine[]): Prom
   const whole = fold(`${passage.heading} ${fullText(passage.source)}`);
   return {
     bias: 1,
-    alone: passage.alone,
-    joined: passage.joined,
-    line: most("line"),
+    passage: passage.score,
+    // The ranker tells more at the top of its scale than at the bottom.
+    plainly: Math.max(0, passage.fit),
+    // A long passage has more chances to match.
+    size: Math.log(Math.min(Math.max(passage.source.text.length, 250), 1000) / 500),
     likeness: most("likeness"),
     row: (signals.row as number) < 0 ? -1 : most("row"),
     words: ranking.coverage(whole),
