@@ -10,7 +10,7 @@ const TITLE_COUNT = 2;
 const TITLE_WEIGHT = 0.3;
 const PHRASE_WEIGHT = 0.25;
 /** The weight of a term in an adjacent passage, since a section may be split between a query's terms. */
-const NEIGHBOUR_WEIGHT = 0.6;
+export const NEIGHBOUR_WEIGHT = 0.6;
 
 /**
  * Each candidate's BM25, plus bonuses for terms in its title and for terms adjacent as in the query.
@@ -71,6 +71,6 @@ export function keywordScores<P>(asked: Forms[], found: Matches<P>[]): number[][
 }
 
 /** Whether two passages are consecutive, under the same heading. */
-function adjoin<P>(a: Candidate<P>, b: Candidate<P>): boolean {
+export function adjoin<P>(a: Candidate<P>, b: Candidate<P>): boolean {
   return a.key === b.key && Math.abs(a.position - b.position) === 1 && a.titleTerms.join() === b.titleTerms.join();
 }

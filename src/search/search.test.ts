@@ -161,6 +161,12 @@ describe.each(["SQLite", ...(postgres ? ["PostgreSQL"] : [])])("%s", (kind) => {
     expect(await keys([docs], "refund window")).toEqual(["cut", "cut", "a", "b"]);
   });
 
+  test("by meaning too, a passage gains from its neighbours", async () => {
+    const { holding, keys } = open({ ...(await place()), ...(await embeddingsEndpoint(TOPICS)) });
+    const docs = await holding({ a: ["refund", "shipping"], b: ["refund", "a refund"] });
+    expect((await keys([docs], "money back")).slice(0, 3)).toEqual(["b", "b", "a"]);
+  });
+
   test("a key prefix finds what better matches elsewhere would crowd out, by words and by meaning", async () => {
     const { holding, keys, index } = open({ ...(await place()), ...(await embeddingsEndpoint(TOPICS)) });
     const docs = await holding({ ...many(500, (n) => `refund refund ${n}`), "small/1": "one refund among many words" });

@@ -1,10 +1,10 @@
 import { aboveBaseline } from "../encoders/embedder.ts";
 import { phrasesIn, QUOTED } from "../text/exact.ts";
 import { queryTerms, tokensOf } from "../text/search-terms.ts";
-import type { Collection, Indexable, QueryEmbedding } from "./collection.ts";
+import type { Candidate, Collection, Indexable, QueryEmbedding } from "./collection.ts";
 import { withCompounds } from "./compounds.ts";
 import { languagesOf } from "./forms.ts";
-import { keywordScores } from "./keywords.ts";
+import { adjoin, keywordScores, NEIGHBOUR_WEIGHT } from "./keywords.ts";
 import { withPhrases } from "./phrases.ts";
 
 export type Hit<P, C> = { collection: C; key: string; passage: P; score: number };
@@ -23,7 +23,7 @@ const MOST_TERMS = 100;
 const SPARE_CANDIDATES = 50;
 const VECTOR_WEIGHT = 0.5;
 /** A passage that shares no term with the query needs this similarity to be a hit. */
-const MIN_SIMILARITY = 0.35;
+const MIN_SIMILARITY = 0.25;
 /** Similarities are divided by the highest one, but at least by this, so that a weak best match stays weak. */
 const HIGH_SIMILARITY = 0.6;
 
@@ -62,10 +62,10 @@ export async function search<P extends Indexable, M>(
   const baseline = embedding?.baseline ?? 0;
   const scored = collections
     .flatMap((collection, index) =>
-      (found[index]?.candidates ?? []).map(({ key, passage, similarity: cosine }, at) => ({
+      (found[index]?.candidates ?? []).map(({ key, passage, similarity: cosine }, at, all) => ({
         hit: { collection, key, passage },
         bm25: byWords[index]?.[at] ?? 0,
-        similarity: cosine === undefined ? undefined : aboveBaseline(cosine, baseline),
+        similarity: cosine === undefined ? undefined : aboveBaseline(inSection(all, at), baseline),
       })),
     )
     .filter(({ bm25, similarity = 0 }) => isExact || bm25 > 0 || similarity >= MIN_SIMILARITY);
@@ -82,4 +82,14 @@ export async function search<P extends Indexable, M>(
     })
     .sort((a, b) => b.score - a.score)
     .slice(0, limit);
+}
+
+/** A candidate's cosine, averaged with those of the passages next to it in its section. */
+function inSection<P>(candidates: Candidate<P>[], at: number): number {
+  const own = candidates[at] as Candidate<P>;
+  const near = [candidates[at - 1], candidates[at + 1]].flatMap((other) =>
+    other && adjoin(own, other) ? (other.similarity ?? []) : [],
+  );
+  const sum = near.reduce((total, cosine) => total + NEIGHBOUR_WEIGHT * cosine, own.similarity ?? 0);
+  return sum / (1 + NEIGHBOUR_WEIGHT * near.length);
 }
