@@ -21,7 +21,11 @@ type Case = { set: string; trial: Trial; ranking: Ranking };
 /** What a set weighs in all. Handbooks are what Warrant is for. */
 const SHARES: Record<string, number> = { handbooks: 2, tatqa: 0.5 };
 /** How much more it costs to decline a right answer than to give a wrong one. */
-const COST_OF_DECLINING = 2;
+const COST_OF_DECLINING = 2.4;
+/** More of a signal may only help, or for these only harm. Otherwise a weight would learn the quirks of one set. */
+const HARMFUL = ["size", "heading", "lacksName"];
+/** The sets have no question that a table fails to answer, so a fit would trust any row. */
+const ROW_WEIGHT = 3.8;
 const PENALTY = 0.003;
 const ROUNDS = 1500;
 
@@ -96,6 +100,8 @@ function fit(choices: Choice[]): Signals {
     for (const at of names.keys()) {
       speed[at] = 0.9 * speed[at] + 0.3 * slope[at];
       weights[at] += speed[at];
+      if (names[at] === "row") weights[at] = ROW_WEIGHT * scales[at];
+      else if (names[at] !== "bias") weights[at] = (HARMFUL.includes(names[at]) ? Math.min : Math.max)(0, weights[at]);
     }
   }
   return Object.fromEntries(names.map((name, at) => [name, Number((weights[at] / scales[at]).toFixed(2))]));

@@ -1,7 +1,7 @@
 // The local models as one run or command uses them: each input is read once, and a failure is told and never thrown.
 import { reasonOf } from "../base/errors.ts";
 import { until } from "../base/wait.ts";
-import { isEnglish, languageOf } from "../text/language.ts";
+import { isForeign } from "../text/language.ts";
 import { asSentence } from "../text/phrases.ts";
 import type { OnProgress } from "./download.ts";
 import type { Entail, Entailer, Entailment, Language } from "./entail.ts";
@@ -97,6 +97,5 @@ export function meaningOrFallBack(ranker: Ranker, user: User): Meaning {
 
 /** The English model is better and quicker, so it is used unless the question or a third of the texts are in another language. */
 export function languageFor(question: string, texts: string[]): Language {
-  const foreign = texts.filter((text) => !isEnglish(languageOf(text))).length;
-  return isEnglish(languageOf(question)) && foreign * 3 <= texts.length ? "english" : "multilingual";
+  return isForeign(question) || texts.filter(isForeign).length * 3 > texts.length ? "multilingual" : "english";
 }

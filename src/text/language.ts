@@ -1,9 +1,11 @@
+import { tokensOf } from "./search-terms.ts";
+import { ENGLISH, latinLanguageOf } from "./stemmers.ts";
 import { words } from "./words.ts";
 
 const SCRIPTS: [string, RegExp][] = [
   ["cjk", /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/g],
   ["cyrillic", /[\u0400-\u04ff]/g],
-  ["other", /[\u0590-\u06ff\u0900-\u0e7f]/g],
+  ["other", /[\u0370-\u03ff\u0530-\u06ff\u0900-\u10ff]/g],
 ];
 const COMMONEST = Object.entries({
   en: "the is are of and to for with that be you it has have was were at by from can must not this or",
@@ -20,8 +22,8 @@ const COMMONEST = Object.entries({
 /** A rough guess by script and commonest words. Undefined for a text that shows neither, such as a table. */
 export function languageOf(text: string): string | undefined {
   const sample = text.slice(0, 2000);
-  const script = SCRIPTS.find(([, letter]) => (sample.match(letter)?.length ?? 0) > sample.length / 5);
-  if (script) return script[0];
+  const script = scriptOf(sample);
+  if (script) return script;
   const all = words(sample);
   const [best] = COMMONEST.map(({ language, common }) => ({
     language,
@@ -29,6 +31,16 @@ export function languageOf(text: string): string | undefined {
   })).sort((a, b) => b.count - a.count);
   // One foreign word is most often part of a name.
   return best && best.count > (best.language === "en" ? 0 : 1) ? best.language : undefined;
+}
+
+/** Whether a text is plainly in another language, so that an English model cannot read it. */
+export function isForeign(text: string): boolean {
+  const sample = text.slice(0, 600);
+  return scriptOf(sample) !== undefined || latinLanguageOf(tokensOf(sample)) !== ENGLISH;
+}
+
+function scriptOf(text: string): string | undefined {
+  return SCRIPTS.find(([, letter]) => (text.match(letter)?.length ?? 0) > text.length / 5)?.[0];
 }
 
 export function isEnglish(language: string | undefined): boolean {

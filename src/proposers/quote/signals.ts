@@ -50,7 +50,6 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
         likeness: asked && vector ? cosine(asked, vector) : words,
         words,
         row,
-        first: Number(line.position === 0),
         figure: Number(hasFigure),
         amount: Number(hasFigure && ASKS_AMOUNT.test(question)),
       };
