@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { review } from "./evidence/answer.ts";
 import { tidyCitations } from "./evidence/citation-forms.ts";
 import { extract } from "./evidence/extract.ts";
-import { topicIn } from "./evidence/topic.ts";
+import { RunState } from "./log/state.ts";
 import { compose } from "./proposers/quote/compose.ts";
 import { readDocument } from "./sources/docs/read.ts";
 import { htmlToMarkdown } from "./sources/formats/html.ts";
@@ -142,12 +142,12 @@ const PARSERS = [
   [
     "a keyless answer",
     pumped(PROSE),
-    (text) =>
-      compose(
-        topicIn({ question: `What changed in refunds? ${text.slice(0, 32_000)}`, exchanges: [] }),
-        [...ledgerOf(text.slice(0, 3600)).values()],
-        [],
-      ),
+    async (text) => {
+      for (const start of ["What changed in refunds?", "How long do refunds take?"]) {
+        const known = { question: `${start} ${text.slice(0, 32_000)}`, ledger: ledgerOf(text.slice(0, 3600)) };
+        await compose({ state: Object.assign(new RunState("r"), known), recordNotice() {} }, true);
+      }
+    },
   ],
   [
     "a tool's text",

@@ -4,6 +4,8 @@ import { reasonOf } from "../base/errors.ts";
 import { matchesGlob } from "../base/glob.ts";
 import type { Settings } from "../config/schema.ts";
 import { serverSpec } from "../config/servers.ts";
+import type { Job } from "../encoders/models.ts";
+import type { OnDemand } from "../encoders/on-demand.ts";
 import { unknownPriceNotice } from "../llm/prices.ts";
 import type { Connection } from "../mcp/connection.ts";
 import { Toolbox } from "../mcp/toolbox.ts";
@@ -12,7 +14,7 @@ import { asSentence, count } from "../text/phrases.ts";
 import type { BuiltIns } from "./built-ins.ts";
 import { catalogueOf } from "./catalogue.ts";
 import { BRIEF_WAIT_MS, refreshIndex } from "./indexing.ts";
-import { entailerFor } from "./local-models.ts";
+import { entailerFor, rankerFor } from "./local-models.ts";
 import { checkRulesApart, policyOf } from "./policy.ts";
 import { readBuiltIn } from "./search.ts";
 import { openModel, openSources, type Sources } from "./shared.ts";
@@ -68,7 +70,11 @@ export async function examine(settings: Settings, home: string, signal: AbortSig
     findings.push(finding("rules", "warning", `${count(idle.length, "rule")} for no tool`, ...idle.map(unknownTool)));
   if (findings.length === 1)
     findings.push(finding("sources", "warning", "none", "Run `warrant init`, or give --docs FOLDER."));
-  return [...findings, ...(await attempt("entailment", () => examineEntailment(settings, signal)))];
+  return [
+    ...findings,
+    ...(await attempt("ranking", () => examineRanking(settings, signal))),
+    ...(await attempt("entailment", () => examineEntailment(settings, signal))),
+  ];
 }
 
 async function attempt(subject: string, test: () => Promise<Finding[]>): Promise<Finding[]> {
@@ -165,19 +171,31 @@ async function examineModel(settings: Settings, signal: AbortSignal): Promise<Fi
   return [finding("model", notes.length > 0 ? "warning" : "ok", summary, ...notes)];
 }
 
+async function examineRanking(settings: Settings, signal: AbortSignal): Promise<Finding[]> {
+  const ranker = rankerFor(settings);
+  if (!ranker) return [finding("ranking", "ok", "turned off, so passages are ranked by words alone")];
+  return examineLocal("ranking", ranker.english, signal).finally(ranker.close);
+}
+
 async function examineEntailment(settings: Settings, signal: AbortSignal): Promise<Finding[]> {
   const entailer = entailerFor(settings);
   if (!entailer) return [finding("entailment", "ok", "turned off, so claims are checked by words alone")];
-  try {
-    const model = await entailer.model("english");
-    if (!isAbsolute(model.name) && !model.isDownloaded())
-      return [finding("entailment", "ok", `${model.name} will be downloaded when a claim first needs it`)];
-    await entailer.prepare("english", () => {}, signal);
-    await entailer.entail([{ premise: "It is a test.", hypothesis: "It is a test." }], "english", signal);
-    const runtime = await model.runtime();
-    const notes = runtime === "native" ? [] : [SLOW_RUNTIME];
-    return [finding("entailment", notes.length > 0 ? "warning" : "ok", `${model.name} runs (${runtime})`, ...notes)];
-  } finally {
-    await entailer.close();
-  }
+  const read = () => entailer.entail([{ premise: "It is a test.", hypothesis: "It is a test." }], "english", signal);
+  return examineLocal("entailment", entailer.english, signal, read).finally(entailer.close);
+}
+
+async function examineLocal<Task extends Job>(
+  subject: string,
+  model: OnDemand<Task>,
+  signal: AbortSignal,
+  read: () => Promise<unknown> = () => model.encode([["A test", "A test"]], signal),
+): Promise<Finding[]> {
+  const local = await model.local();
+  if (!isAbsolute(model.name) && !local.isDownloaded())
+    return [finding(subject, "ok", `${model.name} will be downloaded when it is first needed`)];
+  await model.prepare(() => {}, signal);
+  await read();
+  const runtime = await local.runtime();
+  const notes = runtime === "native" ? [] : [SLOW_RUNTIME];
+  return [finding(subject, notes.length > 0 ? "warning" : "ok", `${model.name} runs (${runtime})`, ...notes)];
 }

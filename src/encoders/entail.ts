@@ -37,7 +37,7 @@ export function openEntailer(options: EntailmentOptions = {}) {
   }
 
   return {
-    model: (language: Language) => models[language].local(),
+    ...models,
     prepare: (language: Language, onProgress: OnProgress, signal?: AbortSignal) =>
       models[language].prepare(onProgress, signal),
     entail,

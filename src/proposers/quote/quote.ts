@@ -37,5 +37,6 @@ async function reply(run: Run, final: boolean): Promise<Reply> {
   const calls = final ? [] : ((await [searches, followUpReads][turn]?.(run)) ?? []);
   if (calls.length > 0)
     return { calls: calls.map((call, at) => ({ id: String(at), ...call })), stop: "done", text: "" };
+  if (!run.rank) await run.recordNotice("Passages were ranked by words alone. The ranking model is turned off.");
   return { calls: [], stop: "done", text: (await compose(run)) || "I could not find it." };
 }
