@@ -8,7 +8,7 @@ import { ACTS } from "../src/evidence/acts.ts";
 import { featuresOf, logitsOf, type Models, type Weights } from "../src/evidence/classifier.ts";
 import { KINDS, kindsOf } from "../src/evidence/intent.ts";
 import { bodyOf } from "../src/text/statements.ts";
-import { words } from "../src/text/words.ts";
+import { isStopWord, words } from "../src/text/words.ts";
 import { rowsOf } from "./data.ts";
 import { isKeptAside } from "./split.ts";
 
@@ -24,6 +24,8 @@ const REAL_WEIGHT = 0.5;
 const STEP = 0.5;
 const ROUNDS = 150;
 
+const labelled = (file: string) => readFileSync(new URL(`labelled/${file}.txt`, import.meta.url), "utf8").trim();
+const subjects = labelled("subjects").split("\n");
 const data = process.argv[2] ?? "";
 const embedder = openEmbedder({ model: "./.cache/model" }) as Embedder;
 const embed = async (text: string) => (await embedder.embed([text]))[0];
@@ -66,11 +68,9 @@ async function train(name: string, kinds: readonly string[], rows: Row[], classi
 
 /** A fifth of the frames are kept aside, with all that is made from them. */
 function written(name: string): Row[] {
-  const read = (file: string) => readFileSync(new URL(`labelled/${file}.txt`, import.meta.url), "utf8").trim();
-  const subjects = read("subjects").split("\n");
   let drawn = 0;
   const fill = (frame: string) => frame.replaceAll("{}", () => subjects[(drawn++ * 7) % subjects.length]);
-  return read(name)
+  return labelled(name)
     .split(/^## /m)
     .slice(1)
     .map((section) => section.trim().split("\n"))
@@ -123,7 +123,8 @@ function vocabularyOf(rows: Row[]): Set<string> {
       words,
     );
   const common = wordsIn(false).filter((word, _, all) => all.filter((other) => other === word).length > 3);
-  return new Set([...wordsIn(true), ...common]);
+  const topical = new Set(subjects.flatMap(words).filter((word) => !isStopWord(word)));
+  return new Set([...wordsIn(true), ...common].filter((word) => !topical.has(word)));
 }
 
 /** Logistic regression, by AdaGrad. A pair of words counts only if several written rows have it. */

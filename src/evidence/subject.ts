@@ -43,7 +43,7 @@ export function subjectOf({ question, topic: { intent, earlier = "" } }: Ranking
   const naming = (text: string) => {
     const meaningful = new Set(namingWords(text));
     return words(withoutPeriod(text)).filter((word, at, { [at - 1]: before = "_", [at + 1]: after = "_" }) => {
-      // "Work" only asks in "How did it work?". It names something in "remote work", as "terms" may after "our".
+      // "Use" only asks in "What did it use to be?". It names something in a title such as "Use restrictions".
       const isName =
         isInName(before, word) || isInName(word, after) || (/^(?:the|our)$/.test(before) && isInName(word));
       return meaningful.has(word) && (!isAsking(word, intent) || isName || /^\d/.test(before));
