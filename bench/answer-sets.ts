@@ -1,6 +1,6 @@
 // The questions that `quote` is measured on, each with a folder of documents and a test of its answer.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { rowsOf } from "./data.ts";
 import { isKeptAside } from "./split.ts";
 
@@ -23,8 +23,10 @@ export const WORK = resolve(".cache/answers");
 function folderOf(name: string, files: [name: string, text: string][]): string {
   const folder = join(WORK, name);
   if (existsSync(folder)) return folder;
-  mkdirSync(folder, { recursive: true });
-  for (const [file, text] of files) writeFileSync(join(folder, `${file}.md`), text);
+  for (const [file, text] of files) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, `${file}.md`), text);
+  }
   return folder;
 }
 
@@ -107,20 +109,34 @@ function xquad(data: string, language: string): Trial[] {
   );
 }
 
-/** Model-labelled. Each fact is a pattern that a right answer holds. `QUESTIONS` names a file to use in place of ours. */
+/** Model-labelled. Each fact is a pattern that a right answer holds. */
+type Labelled = { docs: string; question: string; facts: string[]; before?: string[] };
+
+const ownFile = (file: string) => JSON.parse(readFileSync(join(import.meta.dirname, file), "utf8"));
+
+/** `QUESTIONS` names a file to use in place of ours. */
 function handbooks(data: string): Trial[] {
   const folders: Record<string, string> = {
     acme: join(import.meta.dirname, "../examples/acme/handbook"),
     "basecamp-policies": join(data, "basecamp-policies/current"),
   };
-  type Row = { docs: string; question: string; facts: string[]; before?: string[] };
-  const read = (file: string) => readFileSync(join(import.meta.dirname, file), "utf8");
-  const rows: Row[] = [
-    ...rowsOf<Row>(process.env.QUESTIONS ?? join(import.meta.dirname, "questions-handbooks.jsonl")),
-    ...JSON.parse(read("questions-basecamp.json")).map((row: Row) => ({ ...row, docs: "basecamp-policies" })),
+  const rows: Labelled[] = [
+    ...rowsOf<Labelled>(process.env.QUESTIONS ?? join(import.meta.dirname, "questions-handbooks.jsonl")),
+    ...ownFile("questions-basecamp.json").map((row: Labelled) => ({ ...row, docs: "basecamp-policies" })),
   ];
+  return labelled(rows.map((row) => ({ ...row, docs: folders[row.docs] ?? row.docs })));
+}
+
+/** Notes of a sentence or two, written with their questions. Most of the unanswerable ones are near misses. */
+function notes(): Trial[] {
+  const { files, questions } = ownFile("questions-notes.json");
+  const docs = folderOf("notes", Object.entries(files));
+  return labelled(questions.map((row: Labelled) => ({ ...row, docs })));
+}
+
+function labelled(rows: Labelled[]): Trial[] {
   return rows.map(({ docs, question, before, facts }) => ({
-    docs: folders[docs] ?? docs,
+    docs,
     question,
     before,
     source: question,
@@ -135,6 +151,7 @@ function handbooks(data: string): Trial[] {
 export function answerSets(data: string, keptAside: boolean): Record<string, Trial[]> {
   const sets: Record<string, () => Trial[]> = {
     handbooks: () => handbooks(data),
+    notes,
     clapnq: () => clapnq(data),
     mtrag: () => mtrag(data),
     tatqa: () => tatqa(data),

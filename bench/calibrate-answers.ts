@@ -19,11 +19,11 @@ type Choice = { weight: number; options: { signals: Signals; isRight: boolean }[
 type Case = { set: string; trial: Trial; ranking: Ranking };
 
 /** What a set weighs in all. Handbooks are what Warrant is for. */
-const SHARES: Record<string, number> = { handbooks: 2, tatqa: 0.5 };
-/** How much more it costs to decline a right answer than to give a wrong one. */
-const COST_OF_DECLINING = 2.4;
+const SHARES: Record<string, number> = { handbooks: 1.5, notes: 0.6, tatqa: 0.5 };
+/** How much more it costs to decline a right answer than to give a wrong one. The multilingual set's near misses are the hardest. */
+const COST_OF_DECLINING: Record<string, number> = { english: 1.7, multilingual: 4, words: 1.8 };
 /** More of a signal may only help, or for these only harm. Otherwise a weight would learn the quirks of one set. */
-const HARMFUL = ["size", "heading", "lacksName"];
+const HARMFUL = ["size", "heading", "nearMiss", "lacksName"];
 /** The sets have no question that a table fails to answer, so a fit would trust any row. */
 const ROW_WEIGHT = 3.8;
 const PENALTY = 0.003;
@@ -128,7 +128,7 @@ for (const [method, weights] of Object.entries(WEIGHTS)) {
   }
   weights.line = fit(picks);
 
-  const decisions: (Choice & { set: string; question: string; answerable: boolean })[] = [];
+  const decisions: Choice[] = [];
   for (const each of cases) {
     const lines = await rankLines(each.ranking, embedQuestion);
     if (lines.length === 0) continue;
@@ -141,11 +141,10 @@ for (const [method, weights] of Object.entries(WEIGHTS)) {
       { signals: await answerSignals(each.ranking, lines), isRight },
       { signals: {}, isRight: !isRight },
     ];
-    const weight = weightOf(each) * (isRight ? COST_OF_DECLINING : 1);
-    decisions.push({ weight, options, set: each.set, question: each.trial.question, answerable: !!each.trial.answers });
+    const weight = weightOf(each) * (isRight ? COST_OF_DECLINING[method] : 1);
+    decisions.push({ weight, options });
   }
   weights.answer = fit(decisions);
-  if (process.env.DUMP) writeFileSync(`${process.env.DUMP}-${method}.json`, JSON.stringify({ picks, decisions }));
 }
 await ranker.close();
 writeFileSync(

@@ -59,6 +59,6 @@ it("passes a set-up that works", async () => {
   );
   expect([code, json().findings.map(({ subject, state }) => `${subject} ${state}`)]).toEqual([
     0,
-    ["docs ok", "index ok", "model ok", "entailment ok"],
+    ["docs ok", "index ok", "model ok", "ranking ok", "entailment ok"],
   ]);
 });

@@ -3,7 +3,7 @@ import { languageFor } from "../encoders/fallback.ts";
 import type { Rank } from "../encoders/meaning.ts";
 import type { Language } from "../encoders/on-demand.ts";
 import type { Source } from "../log/result.ts";
-import { documentOf, isOld } from "../text/passage.ts";
+import { documentOf, isMessage, isOld, repliesTo } from "../text/passage.ts";
 import { rank as rankByWords, rarity } from "../text/rank.ts";
 import { queryTerms, searchTerms } from "../text/search-terms.ts";
 import { joined, keywordsOf, standsAlone, type Topic } from "./topic.ts";
@@ -18,6 +18,8 @@ export type RankedPassage = {
   fit: number;
   /** That, its place in its search's result, and whether it is still in force. */
   score: number;
+  /** It is an old version, and the question does not ask for one. */
+  isOutdated: boolean;
 };
 
 export type Ranking = {
@@ -37,12 +39,12 @@ export type Ranking = {
 export const RELEVANT = -6;
 /** The multilingual model takes twice as long. */
 const MOST_RANKED = { english: 12, multilingual: 8 };
-/** How much the earlier question counts, in a follow-up that leans on it and in one that could stand by itself. */
-const EARLIER_SHARE = { leaning: 0.5, standing: 0.25 };
+const REPLIES_READ = 2;
 const PLACE_WEIGHT = 0.7;
-/** An old version may fit the question best, and still be the wrong answer. */
 const OLD_VERSION = -6;
-const VERSION_ASKED_FOR = 2;
+/** A document is the likelier answer, though the ranker favours what is short. */
+const IN_PASSING = -1.5;
+const OF_THE_PERIOD = 2;
 /** Puts a share of the question's words on the ranker's scale. */
 const BY_WORDS = { none: -11, all: 5 };
 
@@ -61,7 +63,9 @@ export async function rankPassages(
   const candidates = likeliest.slice(0, MOST_RANKED[language]);
   const foldersOf = foldersAmong(candidates.map(({ source }) => source));
   const headings = candidates.map(({ source }) => headingOf(source, foldersOf(source)));
-  const texts = candidates.map(({ source }, at) => passageWording(source, headings[at] as string));
+  const texts = candidates.map(({ source }, at) =>
+    passageWording(withReplies(source, sources), headings[at] as string),
+  );
   const question = await withoutTypos(topic.question, texts);
   const byMeaning = await rank?.(question, texts, language);
 
@@ -70,11 +74,12 @@ export async function rankPassages(
     others.map(coverageOf(keywordsOf(asked, topic.intent), texts)).map(onScale);
   const alone = await score(texts);
   const withEarlier = topic.earlier ? await score(texts, joined({ ...topic, question })) : alone;
-  const share = EARLIER_SHARE[standsAlone(question) ? "standing" : "leaning"];
+  const share = earlierShare(question);
   const passages = candidates.map(({ source, place }, at) => {
     const fit = (1 - share) * (alone[at] as number) + share * (withEarlier[at] as number);
-    const prior = standingOf(source, topic) - PLACE_WEIGHT * Math.log(1 + place);
-    return { source, heading: headings[at] as string, fit, score: fit + prior };
+    const standing = standingOf(source, topic);
+    const score = fit + standing - PLACE_WEIGHT * Math.log(1 + place);
+    return { source, heading: headings[at] as string, fit, score, isOutdated: standing === OLD_VERSION };
   });
   return {
     topic,
@@ -84,6 +89,11 @@ export async function rankPassages(
     score,
     coverage: coverageOf(keywordsOf(question, topic.intent), texts),
   };
+}
+
+/** How much the earlier question counts in a follow-up. */
+export function earlierShare(question: string): number {
+  return standsAlone(question) ? 0.25 : 0.5;
 }
 
 /** A passage's place is its best in any search. One that was read by name takes its place by words. */
@@ -99,6 +109,12 @@ function shortlist(topic: Topic, sources: Source[], results: Source[][]): { sour
     })
     .sort((a, b) => b.promise - a.promise)
     .slice(0, MOST_RANKED.english);
+}
+
+/** A thread's first message often names the subject, and a reply answers. */
+function withReplies(source: Source, sources: Source[]): Source {
+  const thread = [source, ...repliesTo(source, sources).slice(0, REPLIES_READ)];
+  return thread.length > 1 ? { ...source, text: thread.map(({ text }) => text).join("\n\n") } : source;
 }
 
 /** A typo sinks the ranker. The dictionary is slow to load, so it is asked only about a word that no passage has. */
@@ -129,9 +145,10 @@ function onScale(coverage: number): number {
 }
 
 function standingOf(source: Source, { intent: { period, past } }: Topic): number {
-  if (!isOld(source)) return 0;
   const isAskedFor = period && source.date && period.since <= source.date && source.date <= period.until;
-  return isAskedFor ? VERSION_ASKED_FOR : past ? 0 : OLD_VERSION;
+  if (isMessage(source)) return isAskedFor ? OF_THE_PERIOD : IN_PASSING;
+  if (!isOld(source)) return 0;
+  return isAskedFor ? OF_THE_PERIOD : past ? 0 : OLD_VERSION;
 }
 
 /** The documents or threads of these passages that are about the question, best first. A mention in passing is not enough. */

@@ -1,5 +1,5 @@
 // Passages and statements as a ranker reads them: plain words, after the names of where they stand.
-import { documentOf, type Passage } from "../text/passage.ts";
+import { documentOf, isMessage, type Passage } from "../text/passage.ts";
 import { asProse, quotableText, type Statement, statementsOf } from "../text/statements.ts";
 
 /** About 250 tokens. A passage of the built-in sources fits whole. */
@@ -16,10 +16,16 @@ export function foldersAmong(passages: Passage[]): (passage: Passage) => string[
   return (passage) => foldersOf(passage)?.slice(shared < 0 ? first.length : shared) ?? [];
 }
 
-export function headingOf({ title, ref }: Passage, folders: string[]): string {
+export function headingOf(passage: Passage, folders: string[]): string {
+  const { title, ref, author, date } = passage;
+  const month =
+    isMessage(passage) &&
+    date &&
+    new Date(date).toLocaleDateString("en", { month: "long", year: "numeric", timeZone: "UTC" });
+  const sent = isMessage(passage) ? [author, month].filter(Boolean) : [];
   // Two letters are most often a country's, and "us" would be read as a pronoun.
   const names = folders.map((name) => (name.length === 2 ? name.toUpperCase() : name.replace(/[-_]+/g, " ")));
-  return [...names, ...(title === ref ? [] : title.split(" › "))].join(": ").slice(-LONGEST_HEADING);
+  return [...names, ...(title === ref ? [] : title.split(" › ")), ...sent].join(": ").slice(-LONGEST_HEADING);
 }
 
 export function passageWording(passage: Passage, heading: string): string {

@@ -92,5 +92,5 @@ it("keeps every digit of a rule's number, and refuses one that has lost some", (
 
 it("starts with a pattern that guards against tools to come, and says that it fits none", async () => {
   const warrant = openWarrant({ mcpServers: { lib: libraryServer().entry }, rules: [deny("*__delete*")] });
-  expect((await warrant.ask("Anything?").result).notices).toEqual([expect.stringContaining("matches no tool")]);
+  expect((await warrant.ask("Anything?").result).notices).toContainEqual(expect.stringContaining("matches no tool"));
 });

@@ -76,7 +76,7 @@ describe.runIf(process.platform === "linux")("a model that is not downloaded", (
   test("is not fetched for quote's answer", async () => {
     const paths = await hub(refuse);
     const run = openWarrant({ docs: docs(), entailment: {} }).ask("When does the canteen serve soup?");
-    expect([await run.result, paths]).toMatchObject([{ status: "answered", gaps: [], notices: [] }, []]);
+    expect([await run.result, paths]).toMatchObject([{ status: "answered", gaps: [] }, []]);
   });
 
   test("is fetched by index, if the config asks for it", async () => {

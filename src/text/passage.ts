@@ -39,3 +39,11 @@ export function isOld({ status }: Passage): boolean {
 export function documentOf({ partOf, ref }: Passage): string {
   return partOf ?? ref;
 }
+
+/** The later messages of a message's thread, in order. */
+export function repliesTo<P extends Passage>(message: P, passages: P[]): P[] {
+  if (!isMessage(message) || !message.partOf) return [];
+  return passages
+    .filter((other) => isMessage(other) && other.partOf === message.partOf && other.ref > message.ref)
+    .sort((a, b) => a.ref.localeCompare(b.ref));
+}

@@ -2,9 +2,10 @@
 import { type Line, linesOf } from "../../evidence/lines.ts";
 import type { Source } from "../../log/result.ts";
 import { likeness } from "../../text/edits.ts";
-import { documentOf, isMessage } from "../../text/passage.ts";
+import { documentOf, isMessage, isOld, repliesTo } from "../../text/passage.ts";
+import { tokensOf } from "../../text/search-terms.ts";
 import { isBare } from "../../text/statements.ts";
-import { contest } from "./rivals.ts";
+import { contest, isTwin, WORTH_ADDING } from "./rivals.ts";
 import type { RankedLine } from "./signals.ts";
 import { bullets } from "./write.ts";
 
@@ -21,6 +22,7 @@ const SHORT_MESSAGE = 240;
 const MARGINS = { beside: 3, sameDocument: 1.8, elsewhere: 1 };
 const LEANS_BACK =
   /^(?:This|That|These|Those|They|It|He|She|Such|Then|Otherwise|However|But|If (?:not|so)|After that)\b/;
+const IDENTIFIER = /[a-z][A-Z_]|[#+]$/;
 const QUALIFIES = /^(?:Otherwise|However|But|Except|Unless|If (?:not|so)|After that)\b/;
 
 /** In the order of their passages, the best first, and within one as they were written. `sources` has the threads of messages. */
@@ -29,7 +31,7 @@ export function chooseLines(question: string, ranked: RankedLine[], sources: Sou
   const [best] = winners;
   if (!best) return [];
   // Prose about a figure often outranks the row that holds it.
-  const row = ranked.find((line) => (line.signals.row ?? 0) >= PLAIN_ROW && !overruled.includes(line));
+  const row = ranked.find((line) => line.signals.row >= PLAIN_ROW && !overruled.includes(line));
   const room = ROOM[best.statement.kind === "row" || row ? "rows" : "prose"];
   const chosen: Line[] = [];
   const add = (lines: Line[], isNeeded = false) => {
@@ -45,16 +47,28 @@ export function chooseLines(question: string, ranked: RankedLine[], sources: Sou
   if (LEANS_BACK.test(best.text)) add(neighbour(best, -1));
   for (const line of ranked) {
     const isAside = overruled.some(({ source }) => source === line.source);
-    const isOtherRow = line.statement.cells && (line.signals.row ?? 0) < (best.signals.row ?? 0) / 2;
-    if (!isAside && !isOtherRow && line.score >= best.score - marginOf(line, best)) add(whole(line, sources));
+    if (!isAside && !isAboutOther(line, best, question) && line.score >= best.score - marginOf(line, best))
+      add(whole(line, sources));
   }
   const order = [...new Set(chosen.map(({ source }) => source))];
   return chosen.sort((a, b) => order.indexOf(a.source) - order.indexOf(b.source) || a.position - b.position);
 }
 
-function marginOf(line: Line, best: Line): number {
+/** Whether a line that ranks well says the like of another row, thing or time than the best line does. */
+function isAboutOther(line: RankedLine, best: RankedLine, question: string): boolean {
+  const [own, its] = [line.signals, best.signals];
+  if (line.statement.cells && own.row < its.row / 2) return true;
+  if (isOld(line.source) && !isOld(best.source)) return true;
+  const lacksIdentifier = tokensOf(question).some(
+    (token) => IDENTIFIER.test(token) && best.text.includes(token) && !line.text.includes(token),
+  );
+  return (lacksIdentifier && !LEANS_BACK.test(line.text)) || (own.words < its.words && isTwin(line, best));
+}
+
+function marginOf(line: RankedLine, best: RankedLine): number {
   if (line.source === best.source && Math.abs(line.position - best.position) === 1) return MARGINS.beside;
-  return documentOf(line.source) === documentOf(best.source) ? MARGINS.sameDocument : MARGINS.elsewhere;
+  if (documentOf(line.source) === documentOf(best.source)) return MARGINS.sameDocument;
+  return line.passage.score >= WORTH_ADDING ? MARGINS.elsewhere : -Infinity;
 }
 
 /** A line with what it would mislead without: the list that it opens, an exception that follows, or the replies to a message. */
@@ -62,7 +76,7 @@ function whole(line: Line, sources: Source[]): Line[] {
   const { source, statement } = line;
   const own = linesOf(source);
   if (isMessage(source))
-    return [...(source.text.length <= SHORT_MESSAGE ? own : [line]), ...repliesTo(source, sources)];
+    return [...(source.text.length <= SHORT_MESSAGE ? own : [line]), ...replyLines(source, sources)];
   const isUnder = ({ statement: { context } }: Line) =>
     context.leadIn === statement.text || (isBare(statement) && context.parents?.at(-1) === statement.text);
   const items = own.filter(isUnder).slice(0, MOST_ITEMS);
@@ -70,12 +84,8 @@ function whole(line: Line, sources: Source[]): Line[] {
 }
 
 /** A reply may answer a message or correct it, and share no word with the question. One of a word or two only follows a question. */
-function repliesTo(message: Source, sources: Source[]): Line[] {
-  return sources
-    .filter(
-      (source) => isMessage(source) && source.partOf && source.partOf === message.partOf && source.ref > message.ref,
-    )
-    .sort((a, b) => a.ref.localeCompare(b.ref))
+function replyLines(message: Source, sources: Source[]): Line[] {
+  return repliesTo(message, sources)
     .map((reply) => linesOf(reply).filter(({ statement }) => statement.span.start < SHORT_MESSAGE))
     .filter(
       (lines, at) => lines.flatMap(({ terms }) => [...terms]).length > 2 || (at === 0 && message.text.includes("?")),
@@ -100,10 +110,5 @@ export function furtherLines(best: Line, document: Source[], said: string): Line
   const at = document.indexOf(best.source);
   const inOrder = at < 0 ? [best.source] : [...document.slice(at), ...document.slice(0, at)];
   const unsaid = inOrder.flatMap(linesOf).filter((line) => !said.includes(line.text.replace(/\W$/, "").slice(-60)));
-  const fitting: Line[] = [];
-  for (const line of unsaid) {
-    if (bullets(fitting).join("\n").length > ROOM.prose - line.text.length && fitting.length > 0) break;
-    fitting.push(line);
-  }
-  return fitting;
+  return unsaid.slice(0, MOST_LINES);
 }

@@ -13,7 +13,10 @@ export async function compose(run: Run, mustAnswer = false): Promise<string> {
   const ranking = await rankLedger(run);
   const ordinary = async (isWanted = (_: Source) => true) => {
     const lines = (await rankLines(ranking, run.embedQuestion)).filter(({ source }) => isWanted(source));
-    return mustAnswer || (await isAnswer(ranking, lines)) ? stated(run, ranking, lines) : [];
+    // An old version may fit the question best, and still be the wrong answer.
+    const inForce = lines.filter(({ passage }) => !passage.isOutdated);
+    for (const some of [inForce, lines]) if (await isAnswer(ranking, some)) return stated(run, ranking, some);
+    return mustAnswer ? stated(run, ranking, inForce.length > 0 ? inForce : lines) : [];
   };
   return recounts(ranking.topic.intent) ? recount(run, ranking, ordinary) : (await ordinary()).join("\n");
 }

@@ -3,23 +3,27 @@ import { cosine } from "../../encoders/embedder.ts";
 import type { EmbedQuestion } from "../../encoders/meaning.ts";
 import { fullText } from "../../evidence/ledger.ts";
 import { type Line, linesOf } from "../../evidence/lines.ts";
-import type { RankedPassage, Ranking } from "../../evidence/relevance.ts";
-import { statementWording } from "../../evidence/wording.ts";
-import { fold } from "../../text/words.ts";
+import { earlierShare, type RankedPassage, type Ranking } from "../../evidence/relevance.ts";
+import { joined, namingWords } from "../../evidence/topic.ts";
+import { passageWording, statementWording } from "../../evidence/wording.ts";
+import { isMessage } from "../../text/passage.ts";
+import { queryTerms, searchTerms } from "../../text/search-terms.ts";
+import { fold, words } from "../../text/words.ts";
 import { rowFits } from "./row-fit.ts";
 import { narrowed } from "./rows.ts";
 import WEIGHTS from "./weights.json" with { type: "json" };
 
 export type Signals = Record<string, number>;
+type LineSignals = Record<keyof typeof WEIGHTS.english.line, number>;
 
 /** `score` compares it with the question's other lines: a point more is `e` times as likely to be the answer. */
-export type RankedLine = Line & { passage: RankedPassage; signals: Signals; score: number };
+export type RankedLine = Line & { passage: RankedPassage; signals: LineSignals; score: number };
 
 const MOST_LINES = { english: 20, multilingual: 12, words: 40 };
 /** A line that holds the whole question is as promising as one whose passage scores this much more. */
 const WORDS_WORTH = 8;
 const ASKS_AMOUNT = /\bhow (?:many|much|long|often|soon|\w{2,20}ly)\b|\bwhen\b/i;
-const NAMES = /(?<=[\p{L},] )\p{Lu}[\p{L}\d#+-]+|[\p{L}-]{0,20}\d[\p{L}\d-]*/gu;
+const NAMES = /(?<=[\p{L},] )\p{Lu}[\p{L}\d#+-]+/gu;
 
 /** The likeliest statements of the ranked passages, best first. */
 export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promise<RankedLine[]> {
@@ -37,8 +41,12 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
     .slice(0, MOST_LINES[method]);
   const wordings = lines.map(({ wording }) => wording);
   const scores = await ranking.score(wordings);
-  const [asked, ...vectors] =
-    method === "english" && embed ? await Promise.all([question, ...wordings].map(embed)) : [];
+  const [alone, after, ...vectors] =
+    method === "english" && embed
+      ? await Promise.all([question, joined({ ...ranking.topic, question }), ...wordings].map(embed))
+      : [];
+  const share = earlierShare(question);
+  const asked = after && alone?.map((value, at) => (1 - share) * value + share * (after[at] as number));
   return lines
     .map(({ line, passage, words, row }, at) => {
       const vector = vectors[at];
@@ -61,25 +69,46 @@ export async function rankLines(ranking: Ranking, embed?: EmbedQuestion): Promis
 /** What tells whether the best line answers the question. */
 export async function answerSignals(ranking: Ranking, lines: RankedLine[]): Promise<Signals> {
   const { passage, signals } = lines[0] as RankedLine;
-  const most = (signal: string) =>
-    Math.max(...lines.filter((line) => line.passage === passage).map(({ signals }) => signals[signal] as number));
-  const [heading = 0] = await ranking.score([`${passage.heading}.`]);
-  const whole = fold(`${passage.heading} ${fullText(passage.source)}`);
+  const most = (signal: keyof LineSignals) =>
+    Math.max(...lines.filter((line) => line.passage === passage).map(({ signals }) => signals[signal]));
+  const headingBy = async (question: string) => (await ranking.score([`${passage.heading}.`], question))[0] as number;
+  const heading = Math.min(
+    await headingBy(ranking.question),
+    await headingBy(joined({ ...ranking.topic, question: ranking.question })),
+  );
+  const anywhere = fold(ranking.passages.map(({ heading, source }) => `${heading} ${fullText(source)}`).join("\n"));
   return {
     bias: 1,
     passage: passage.score,
     // The ranker tells more at the top of its scale than at the bottom.
     plainly: Math.max(0, passage.fit),
-    // A long passage has more chances to match.
-    size: Math.log(Math.min(Math.max(passage.source.text.length, 250), 1000) / 500),
+    // A long passage has more chances to match. Messages are all short, and none the more to the point for it.
+    size: isMessage(passage.source) ? 0 : Math.log(Math.min(Math.max(passage.source.text.length, 250), 1000) / 500),
     likeness: most("likeness"),
     row: (signals.row as number) < 0 ? -1 : most("row"),
-    words: ranking.coverage(whole),
+    words: ranking.coverage(`${passage.heading} ${fullText(passage.source)}`),
     // A passage scores well for being on the subject. What its heading alone scores is therefore no sign of an answer.
     heading,
-    lacksName: Number((ranking.question.match(NAMES) ?? []).some((name) => !whole.includes(fold(name)))),
+    nearMiss: await nearMiss(ranking, passage),
+    lacksName: Number((ranking.question.match(NAMES) ?? []).some((name) => !anywhere.includes(fold(name).slice(0, 5)))),
     followsUp: Number(ranking.topic.earlier !== undefined),
   };
+}
+
+/**
+ * How much better a passage scores, as a plain answer, once the words that it lacks are taken out of the question. Annual leave
+ * answers "How long is leave?", and not "How long is parental leave?". A word that it merely puts otherwise makes no such difference.
+ */
+async function nearMiss({ question, score }: Ranking, { source, heading }: RankedPassage): Promise<number> {
+  const held = new Set(searchTerms(`${heading} ${source.text}`));
+  const naming = namingWords(question);
+  const isMissing = (token: string) =>
+    words(token).some((word) => naming.includes(word)) &&
+    !queryTerms(token).every((forms) => forms.some((form) => held.has(form)));
+  const rest = question.replace(/ ?[^ ?,.]+/g, (token) => (isMissing(token) ? "" : token)).trim();
+  const text = passageWording(source, heading);
+  const [[whole = 0], [without = 0]] = [await score([text]), await score([text], rest)];
+  return Math.max(0, Math.min(without - whole, without + 3));
 }
 
 /** Whether it is likelier than not that these lines answer the question. */

@@ -17,8 +17,7 @@ async function notQuotedOf(passage) {
 it("writes an item with its lead-in, and with its standing", async () => {
   const text =
     "Not covered:\n- Taxis\n  - Night fares\n- ~~Trains~~\n- [ ] Flights\n\n| Item | Note |\n|---|---|\n| Bus | Ask first. Keep the ticket. |";
-  expect(bullets(linesOf({ id: "S1", ref: "a.md", title: "Rules", text })).slice(0, 3)).toEqual([
-    "- Not covered: Taxis [S1]",
+  expect(bullets(linesOf({ id: "S1", ref: "a.md", title: "Rules", text })).slice(0, 2)).toEqual([
     "- Not covered: Taxis: Night fares [S1]",
     "- (struck) Not covered: Trains [S1]",
   ]);

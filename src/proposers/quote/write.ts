@@ -32,16 +32,14 @@ function originsAmong(sources: Source[]): (source: Source) => string {
   const foldersOf = foldersAmong(sources);
   const documents = new Set(sources.map(documentOf)).size;
   const titled = ({ title, ref, tool }: Source) => ([ref, tool].includes(title) ? [] : title.split(" › "));
-  const names: ((source: Source) => string)[] =
-    documents > 1
-      ? [
-          (source) => titled(source)[0] ?? "",
-          (source) => foldersOf(source).join("/"),
-          (source) => posix.basename(documentOf(source)),
-        ]
-      : [(source) => titled(source).slice(1).at(-1) ?? ""];
-  const wanted = documents > 1 ? documents : 2;
-  const name = names.find((each) => new Set(sources.map(each)).size >= wanted && sources.every(each));
+  const differs = (name: (source: Source) => string) => sources.every(name) && new Set(sources.map(name)).size > 1;
+  const file = (source: Source) => posix.basename(documentOf(source));
+  const title = (source: Source) => titled(source)[0] ?? "";
+  const folder = (source: Source) => foldersOf(source).join("/");
+  const heading = (source: Source) => titled(source).slice(1).at(-1) ?? "";
+  // Files of one name differ by their folders, whatever their titles.
+  const isNamesake = new Set(sources.map(file)).size < documents;
+  const name = (documents > 1 ? (isNamesake ? [folder, title] : [title, folder, file]) : [heading]).find(differs);
   const isDated = new Set(sources.map(({ date }) => date)).size > 1;
   return (source) => {
     const origin = [name?.(source), isDated && source.date].filter(Boolean).join(", ");

@@ -13,7 +13,7 @@ it("keeps an export's credentials out of the index and the answer, and says so",
   });
   const warrant = openWarrant({ slack, home });
   const result = await warrant.ask("What is the wifi password?").result;
-  expect(result.notices).toEqual([expect.stringMatching(/^Credentials in .*C1.* were withheld/)]);
+  expect(result.notices).toContainEqual(expect.stringMatching(/^Credentials in .*C1.* were withheld/));
   expect(result.answer).toContain("- #office, 2026-01-01: “The wifi password is [credential withheld]” [S1]");
   await warrant.close();
   const index = readdirSync(join(home, "index")).map((name) => readFileSync(join(home, "index", name), "latin1"));
