@@ -21,19 +21,27 @@ const ASKING = new Set(
 );
 const REFERS_BACK =
   /\b(?:it|its|that|this|they|them|their|those|these|he|she|his|her)\b|^\s*(?:and|what about|how about)\b/i;
+const LONGEST_QUESTION = 600;
 const LONGEST_EARLIER = 300;
 
 export async function topicIn(
-  { question, exchanges }: Pick<RunState, "question" | "exchanges">,
+  { question: typed, exchanges }: Pick<RunState, "question" | "exchanges">,
   embed?: EmbedQuestion,
 ): Promise<Topic> {
+  const question = shortened(typed);
   const intent = await intentOf(question, embed);
-  const earlier = subjectOf(exchanges.map((exchange) => exchange.question));
+  const earlier = subjectOf(exchanges.map((exchange) => shortened(exchange.question)));
   if (!earlier) return { question, intent };
   if (intent.more) return { question: earlier, intent };
   const { length } = namingWords(question, intent);
   const isAboutAnswer = recounts(intent) && length <= 2 && REFERS_BACK.test(question);
   return length === 0 || isAboutAnswer ? { question: `${earlier} ${question}`, intent } : { question, earlier, intent };
+}
+
+/** Beside pasted text, the question comes first or last. */
+function shortened(question: string): string {
+  const half = LONGEST_QUESTION / 2;
+  return question.length > LONGEST_QUESTION ? `${question.slice(0, half)} ${question.slice(-half)}` : question;
 }
 
 /** A follow-up, after the question before it. */

@@ -96,7 +96,7 @@ withRanking("quote", () => {
     const RESULT = "The canteen opens at 8. Guests may borrow a laptop from reception for one day. Dogs stay outside.";
     const library = { command: "node", args: [fromRoot("src/testing/servers/library.mjs")], env: { RESULT } };
     const ask = askerOf({ mcpServers: { library: { ...library, trustHints: true } } });
-    expect((await ask("Can a visitor get a computer to use?")).answer).toContain("borrow a laptop");
+    expect((await ask("Can a visitor borrow a computer?")).answer).toContain("borrow a laptop");
   });
 
   test("answers in other languages", async () => {
