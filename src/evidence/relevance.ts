@@ -38,7 +38,7 @@ export type Ranking = {
 /** A passage that scores less is about something else. */
 export const RELEVANT = -6;
 /** The multilingual model takes twice as long. */
-const MOST_RANKED = { english: 12, multilingual: 8 };
+const MOST_RANKED = { english: 10, multilingual: 8 };
 const REPLIES_READ = 2;
 const PLACE_WEIGHT = 0.7;
 const OLD_VERSION = -6;

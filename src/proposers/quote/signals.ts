@@ -19,7 +19,7 @@ type LineSignals = Record<keyof typeof WEIGHTS.english.line, number>;
 /** `score` compares it with the question's other lines: a point more is `e` times as likely to be the answer. */
 export type RankedLine = Line & { passage: RankedPassage; signals: LineSignals; score: number };
 
-const MOST_LINES = { english: 20, multilingual: 12, words: 40 };
+const MOST_LINES = { english: 14, multilingual: 12, words: 40 };
 /** A line that holds the whole question is as promising as one whose passage scores this much more. */
 const WORDS_WORTH = 8;
 const ASKS_AMOUNT = /\bhow (?:many|much|long|often|soon|\w{2,20}ly)\b|\bwhen\b/i;
