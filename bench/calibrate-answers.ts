@@ -1,4 +1,5 @@
-// Fits src/proposers/quote/weights.json on the rows that are not kept aside: npm run calibrate:answers -- DATA
+// Fits src/proposers/quote/weights.json: npm run calibrate:answers -- DATA
+// With HALF=tuning it leaves out the rows that are kept aside, so that `npm run eval -- DATA answers` can score them fairly.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { meaningOrFallBack } from "../src/encoders/fallback.ts";
@@ -108,8 +109,9 @@ function fit(choices: Choice[]): Signals {
 }
 
 const all: Case[] = [];
-for (const [set, trials] of Object.entries(answerSets(process.argv[2] ?? "", false)))
-  all.push(...(await casesOf(set, trials, false)), ...(await casesOf(set, trials, true)));
+for (const isKeptAside of process.env.HALF === "tuning" ? [false] : [false, true])
+  for (const [set, trials] of Object.entries(answerSets(process.argv[2] ?? "", isKeptAside)))
+    all.push(...(await casesOf(set, trials, false)), ...(await casesOf(set, trials, true)));
 
 for (const [method, weights] of Object.entries(WEIGHTS)) {
   const cases = all.filter(({ ranking }) => ranking.method === method && ranking.passages.length > 0);

@@ -37,6 +37,7 @@ export type Ranking = {
 
 /** A passage that scores less is about something else. */
 export const RELEVANT = -6;
+const UNRELATED = -9;
 /** The multilingual model takes twice as long. */
 const MOST_RANKED = { english: 10, multilingual: 8 };
 const REPLIES_READ = 2;
@@ -74,8 +75,11 @@ export async function rankPassages(
     others.map(coverageOf(keywordsOf(asked, topic.intent), texts)).map(onScale);
   const alone = await score(texts);
   const withEarlier = topic.earlier ? await score(texts, joined({ ...topic, question })) : alone;
-  const share = earlierShare(question);
+  const coverage = coverageOf(keywordsOf(question, topic.intent), texts);
   const passages = candidates.map(({ source, place }, at) => {
+    // What answers only the earlier question must not be given again.
+    const isUnrelated = (alone[at] as number) < UNRELATED && coverage(texts[at] as string) === 0;
+    const share = isUnrelated ? 0 : earlierShare(question);
     const fit = (1 - share) * (alone[at] as number) + share * (withEarlier[at] as number);
     const standing = standingOf(source, topic);
     const score = fit + standing - PLACE_WEIGHT * Math.log(1 + place);
@@ -87,7 +91,7 @@ export async function rankPassages(
     method: byMeaning ? language : "words",
     passages: passages.sort((a, b) => b.score - a.score),
     score,
-    coverage: coverageOf(keywordsOf(question, topic.intent), texts),
+    coverage,
   };
 }
 

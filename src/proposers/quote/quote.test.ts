@@ -73,6 +73,7 @@ withRanking("quote", () => {
     expect((await ask(budget, "Who approves?")).answer).toMatch(/^(?!.*office manager).*head of your department/s);
     expect((await ask(permit, "How long is a sabbatical?")).answer).toMatch(/^(?!.*parking).*eight weeks/s);
     expect((await ask(permit, "Is there a dress code?")).status).toBe("no_sources");
+    expect((await ask(permit, "Is there a pension?")).status).toBe("no_sources");
     expect((await ask(permit, "thanks", "Tell me more")).answer).toMatch(/^(?!.*\$40).*Visitors use level 1/s);
   });
 
