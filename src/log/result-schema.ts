@@ -51,7 +51,8 @@ const Source = z.object({
   text: z.string(),
   date: z.string().optional(),
   author: z.string().optional(),
-  status: z.enum(["superseded", "archived", "snippet", "change"]).optional(),
+  status: z.enum(["superseded", "archived", "draft", "rejected", "hidden", "snippet", "change"]).optional(),
+  ocr: z.literal(true).optional().describe("Its text was recognised in a picture, and may hold misread characters."),
   kind: z.literal("message").optional(),
   partOf: z.string().optional(),
 }) satisfies z.ZodType<Passage>;

@@ -8,7 +8,9 @@ export type Passage = {
   date?: string;
   author?: string;
   /** Why it should be read with care. A `change` is a dated difference between two versions of a document. */
-  status?: "superseded" | "archived" | "snippet" | "change";
+  status?: "superseded" | "archived" | "draft" | "rejected" | "hidden" | "snippet" | "change";
+  /** Its text was recognised in a picture, and may hold misread characters. */
+  ocr?: true;
   /** Set for what a person said in a conversation, as opposed to a document's text. */
   kind?: "message";
   /** The thread or document that holds it, as the `ref` argument that its server's other tools take. */

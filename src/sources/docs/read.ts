@@ -23,7 +23,7 @@ export type DocumentMeta = { successor?: Successor; unread?: string; withheld?: 
 const WHOLE_FILE = "the whole file";
 
 /** Raise it when the same file would give other passages or terms: every file is then read again. */
-export const READER_VERSION = 6;
+export const READER_VERSION = 7;
 
 /** `key` is the path within the folder, with forward slashes. Throws with the reason if the file cannot be read. */
 export async function readDocument(
@@ -67,6 +67,7 @@ export async function readDocument(
     meta: meta.successor || meta.unread || meta.withheld ? meta : undefined,
     passages: pieces.map(({ headings, text, line }, index) => ({
       ...shared,
+      ...content.traitsAt?.(line),
       title: [label, ...new Set(headings.filter((heading) => heading !== top && heading !== title))].join(" › "),
       // The description covers the whole document, so only the first passage is indexed under it.
       keywords: [dir, name, top, author, ...tags, index ? "" : description].filter(Boolean).join(" "),

@@ -1,4 +1,5 @@
 import { LIMITS } from "../../base/limits.ts";
+import type { Passage } from "../../text/passage.ts";
 import { LONGEST_HEADING, PAGE_BREAK } from "../../text/split.ts";
 
 /** A file of any format, as Markdown. */
@@ -13,6 +14,8 @@ export type Content = {
   unread?: string;
   /** The suffix, such as `#page=3`, that makes the file's path a reference to this line of `markdown` (from 1). */
   anchorAt?: (line: number) => string;
+  /** What holds for a whole passage that starts at this line: its slide or sheet is hidden, or it was read from a picture. */
+  traitsAt?: (line: number) => Pick<Passage, "status" | "ocr" | "author" | "date" | "kind"> | undefined;
 };
 
 /** A line of Markdown, with the anchor of the place that it came from. */
@@ -49,11 +52,6 @@ export function prose(text: string): string {
     .trim()
     .replace(/\r\n?/g, "\n")
     .replace(/^[ \t]*(?=#{1,6}\s|```|~~~)/gm, "\\");
-}
-
-/** A footnote or a comment, marked so that it is not taken for the document's own sentence. */
-export function aside(kind: "Note" | "Comment", text: string, author?: string): string {
-  return text && `[${kind}${author ? ` by ${author}` : ""}: ${oneLine(text)}]`;
 }
 
 export function blocks(parts: string[]): string {

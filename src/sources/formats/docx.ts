@@ -1,4 +1,5 @@
-import { aside, blocks, type Content, checkSize, heading, prose } from "./content.ts";
+import { blocks, type Content, checkSize, heading, prose } from "./content.ts";
+import { aside } from "./marks.ts";
 import { byAttribute, numberer, setting } from "./numbering.ts";
 import { Package, pathOf } from "./package.ts";
 import { table } from "./table.ts";

@@ -1,4 +1,5 @@
-import { aside, blocks, type Content, heading, prose } from "./content.ts";
+import { blocks, type Content, heading, prose } from "./content.ts";
+import { aside } from "./marks.ts";
 import { Package } from "./package.ts";
 import { table } from "./table.ts";
 import { attribute, child, childrenOf, type Element, findAll, textIn } from "./tree.ts";
