@@ -3,6 +3,7 @@ import { answerWithDoubts, DOUBTS } from "../log/doubt.ts";
 import { excerptOf, NEAREST } from "../log/nearest.ts";
 import type { Claim, Pending, Result, Source } from "../log/result.ts";
 import { plainText } from "../text/markup.ts";
+import { factsAbout } from "../text/passage.ts";
 import { clip, exactly, printable } from "../text/phrases.ts";
 import { painterFor, wrap } from "./terminal.ts";
 
@@ -77,8 +78,8 @@ function section(title: string, lines: string[]): string {
   return lines.length > 0 ? [paint("bold", title), ...lines].join("\n") : "";
 }
 
-function about({ title, author, date, status }: Source): string {
-  return printable([title, author, date, status].filter(Boolean).join(" · "));
+function about(source: Source): string {
+  return printable([source.title, ...factsAbout(source)].filter(Boolean).join(" · "));
 }
 
 /** It has no id and no colour, so that it cannot be taken for a citation. */

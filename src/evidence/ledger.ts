@@ -1,6 +1,6 @@
 import { digestOf } from "../base/digest.ts";
 import type { Source } from "../log/result.ts";
-import type { Passage } from "../text/passage.ts";
+import { factsAbout, type Passage } from "../text/passage.ts";
 
 export type Ledger = ReadonlyMap<string, Source>;
 
@@ -45,8 +45,8 @@ export function enter(
 }
 
 /** All that a passage says, with what is known about it: a claim may name its author or its date. */
-export function fullText({ title, author, date, status, text }: Passage): string {
-  return `${[title, author, date, status].filter(Boolean).join(". ")}.\n\n${text}`;
+export function fullText({ title, text, ...facts }: Passage): string {
+  return `${[title, ...factsAbout(facts)].filter(Boolean).join(". ")}.\n\n${text}`;
 }
 
 const SHORT = 60;
@@ -56,12 +56,12 @@ export function present(sources: Source[], earlier: Source[] = []): string {
   const sent = new Map(earlier.map(({ text, id }) => [text, id]));
   return sources
     .map((source, at) => {
-      const { id, title, author, date, status, text } = source;
+      const { id, title, text } = source;
       const place = placeOf(source);
       const previous = sources[at - 1];
       const isNewPlace = place !== title && !(previous && placeOf(previous) === place);
       const isNewTitle = !(previous?.title === title && placeOf(previous) === place);
-      const header = [isNewTitle && title, author, date, status, isNewPlace && place].filter(Boolean).join(" | ");
+      const header = [isNewTitle && title, ...factsAbout(source), isNewPlace && place].filter(Boolean).join(" | ");
       const twin = text.length > SHORT && sent.get(text);
       if (!twin) sent.set(text, id);
       return `[${id}] ${header.replace(/\s+/g, " ")}\n${twin ? `(the same text as ${twin})` : quoted(text)}`;

@@ -17,7 +17,7 @@ const RESULT_LIST =
 const BOOKKEEPING =
   /^(ok|success|score|rank|_?meta(data)?|took|total.*|count|page|limit|offset|.*cursor|has_?more|query|status|request_?id)$/i;
 const LONGEST_KEY = 120;
-const STATUSES = ["superseded", "archived", "snippet", "change"] as const;
+const STATUSES = ["superseded", "archived", "draft", "rejected", "hidden", "snippet", "change"] as const;
 const BASE64 = /^(data:[\w/+.-]+;base64,)?[A-Za-z0-9+/\r\n]{200,}={0,2}$/;
 
 /** JSON as things to cite: each object of a list is one, and so is what stands around the lists. */
@@ -77,7 +77,8 @@ function labelsOf(record: Json) {
   const place: Partial<Passage> = Object.fromEntries(
     Object.entries(found).flatMap(([key, text]) => (text ? [[key, clip(text, 500)]] : [])),
   );
-  return { place, body, used };
+  if (record.ocr === true) used.push("ocr");
+  return { place: used.includes("ocr") ? { ...place, ocr: true as const } : place, body, used };
 }
 
 function linesOf(key: string, value: unknown): string[] {

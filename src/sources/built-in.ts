@@ -1,7 +1,7 @@
 import type { CallToolResult, McpServer, ServerContext, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { CALLER, type Caller } from "../base/caller.ts";
-import type { Findings, Passage } from "../text/passage.ts";
+import { type Findings, factsAbout, type Passage } from "../text/passage.ts";
 
 export type Progress = { label: string; done: number; total: number };
 
@@ -47,6 +47,6 @@ export function errorResult(advice: string): CallToolResult {
   return { content: [{ type: "text", text: advice }], isError: true };
 }
 
-function describe({ ref, title, text, date, author, status }: Passage): string {
-  return `${title} (${[ref, author, date, status].filter(Boolean).join(", ")})\n${text}`;
+function describe({ ref, title, text, ...facts }: Passage): string {
+  return `${title} (${[ref, ...factsAbout(facts)].filter(Boolean).join(", ")})\n${text}`;
 }

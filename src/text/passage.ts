@@ -49,3 +49,8 @@ export function repliesTo<P extends Passage>(message: P, passages: P[]): P[] {
     .filter((other) => isMessage(other) && other.partOf === message.partOf && other.ref > message.ref)
     .sort((a, b) => a.ref.localeCompare(b.ref));
 }
+
+/** What is shown beside a passage's title, wherever it is shown. */
+export function factsAbout({ author, date, status, ocr }: Omit<Passage, "ref" | "title" | "text">): string[] {
+  return [author, date, status, ocr && "read by OCR"].filter((fact) => !!fact) as string[];
+}

@@ -1,5 +1,6 @@
 // What search matches texts by. A passage is long enough to show its language, and is stemmed in that one.
 // A query often is not, so each of its words is looked for in every language.
+import { withRaisedApart } from "./marks.ts";
 import { ENGLISH, isCapitals, LATIN, type Language, languageByScript, latinLanguageOf } from "./stemmers.ts";
 import { type Terms, UNSPACED, unspacedTerms } from "./unspaced.ts";
 import { ASCII, fold, isStopWord, stem, words } from "./words.ts";
@@ -32,7 +33,7 @@ export function tokensOf(text: string): string[] {
     token: new RegExp(`[${UNSPACED}]{1,200}|${tokenPattern(`[^\\p{P}\\p{S}\\p{Z}\\p{C}${UNSPACED}ʼ]`)}`, "gu"),
     unspaced: new RegExp(`^[${UNSPACED}]`, "u"),
   };
-  const normal = text.replace(/[\u00ad™]/g, "").normalize("NFKC");
+  const normal = withRaisedApart(text.replace(/[\u00ad™]/g, "")).normalize("NFKC");
   return normal.match(unicode.token) ?? [];
 }
 

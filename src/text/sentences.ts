@@ -1,4 +1,7 @@
-const BLOCK_START = /^\s*(?:[-*+•]\s|\d{1,3}[.)]\s|#{1,6}\s|\||>|```|(?:\[S\d+\])+ +[^\s.[])/;
+import { ASIDE } from "./marks.ts";
+
+const BLOCK_START =
+  /^\s*(?:[☐☑☒]\s|\[(?:Note|Comment|Hidden)\b|[-*+•]\s|\d{1,3}[.)]\s|#{1,6}\s|\||>|```|(?:\[S\d+\])+ +[^\s.[])/;
 const BOLD_LINE = /^\*\*[^*]{1,300}\*\*:?\s{0,4}$/;
 const ABBREVIATION =
   /(?:\b(?:mr|mrs|ms|dr|prof|sr|jr|st|mt|vs|inc|ltd|corp|co|fig|approx|dept|gen|sen|rep|jan|feb|aug|sept?|oct|nov|dec|al|cf)|(?:^|[\s.(])[\p{Lu}\p{Ll}])\.$/iu;
@@ -23,19 +26,30 @@ export function sentenceSpans(text: string): Span[] {
     if (from < end) spans.push({ start: from, end: start + slice.trimEnd().length });
   };
   for (const block of blockSpans(text)) {
-    const body = text.slice(block.start, block.end);
+    const body = withAsidesSealed(text.slice(block.start, block.end));
     let from = 0;
     for (const stop of /^\s*\|/.test(body) ? [] : body.matchAll(SENTENCE_END)) {
       const before = body.slice(Math.max(from, stop.index - 12), stop.index + 1);
       const isListNumber = from === 0 && stop.index < 12 && /^\s*\d+\.$/.test(before);
       const onward = body.slice(Math.max(stop.index - 1, 0), stop.index + 20);
-      if (isListNumber || (stop[0] === "." && endsNoSentence(before, onward))) continue;
+      if (isListNumber || (stop[0] === "." && endsNoSentence(before, onward)) || /^.\? +[☐☑☒]/.test(onward)) continue;
       add(block.start + from, block.start + stop.index + stop[0].length);
       from = stop.index + stop[0].length;
     }
     add(block.start + from, block.end);
   }
   return spans;
+}
+
+/** An aside is never cut, since its second half would lose its label. One that stands between sentences counts as one. */
+function withAsidesSealed(block: string): string {
+  return block.replace(ASIDE, (aside, ...rest) => {
+    const at = rest[3] as number;
+    const standsAlone =
+      /(?:^|[.!?\]]["”')]? )$/.test(block.slice(Math.max(0, at - 3), at)) &&
+      !/^\s{0,3}[\p{Ll},;]/u.test(block.slice(at + aside.length, at + aside.length + 4));
+    return `${"X".repeat(aside.length - 1)}${standsAlone ? "!" : "X"}`;
+  });
 }
 
 export function sentences(text: string): string[] {

@@ -1,3 +1,4 @@
+import { ASIDE } from "./marks.ts";
 import { isFence, plainText } from "./markup.ts";
 import type { Passage } from "./passage.ts";
 import { type Span, sentenceSpans } from "./sentences.ts";
@@ -6,7 +7,8 @@ import { cellsIn, type Table, tablesIn } from "./tables/find.ts";
 import { nameOf, readRows } from "./tables/rows.ts";
 
 /** Whether a statement is its source's present word. Only a `current` one supports a present fact. */
-export type Standing = "current" | "superseded" | "struck" | "unticked" | "proposed";
+export type Standing =
+  "current" | "superseded" | "struck" | "unticked" | "proposed" | "rejected" | "comment" | "hidden";
 
 /** The unit that is ranked, quoted, checked and highlighted: a line together with all that gives it its meaning. */
 export type Statement = {
@@ -21,6 +23,8 @@ export type Statement = {
   span: Span;
   /** A row's cells, under their columns' names, which hold every level of the header. */
   cells?: Cell[];
+  /** The links in it, whose addresses `text` leaves out. */
+  links?: { text: string; address: string }[];
   /** In a record of changes, the old and the new wording of one edit have the same number. */
   edit?: number;
 };
@@ -41,6 +45,8 @@ const HEADING = /^(#{1,6}) /;
 const EDIT = /^(Was|Now|Added|Removed): /;
 const STRUCK = /~~[^~]{1,2000}~~/g;
 
+const LINK = /(?<!!)\[([^[\]\n]{1,300})\]\(((?:https?:\/\/|mailto:|tel:)[^\s()]{1,500})\)/g;
+
 const BARE_WORDS = 6;
 const TICK_BOX = /^(?:\[[ xX]\]|[☐☑☒]) /;
 const DRAFT_TITLE = /[([](?:draft|proposal|proposed|rejected)[)\]]|^(?:draft|proposal)(?::| [-–—] )/i;
@@ -51,7 +57,12 @@ const FRAMES: Record<Standing, string> = {
   struck: "Struck out: ",
   unticked: "Not done yet: ",
   proposed: "Only proposed: ",
+  rejected: "Proposed, and rejected: ",
+  comment: "A comment says: ",
+  hidden: "In hidden text: ",
 };
+
+const ASIDES: Record<string, Standing | undefined> = { Comment: "comment", Hidden: "hidden" };
 
 const known = new WeakMap<object, Statement[]>();
 
@@ -131,11 +142,12 @@ function* read(passage: Partial<Passage> & { text: string }): Generator<Statemen
   const { ref = "", title = "", author, date, status, text } = passage;
   const folder = /^\w+:\/\//.test(ref) ? "" : ref.slice(0, Math.max(0, ref.lastIndexOf("/")));
   const about = { title, author, date, ...(folder && { folder }) };
-  const isDraft = DRAFT_TITLE.test(title) || DRAFT_STATUS.test(text);
+  const isDraft = status === "draft" || DRAFT_TITLE.test(title) || DRAFT_STATUS.test(text);
+  const ofPassage = status === "hidden" || status === "rejected" ? status : undefined;
   const outline = new Outline();
   let [edit, isInEdit, isOldWording] = [-1, false, false];
 
-  for (const { span, isCode, indent, row } of partsIn(text)) {
+  for (const { span, isCode, indent, row, aside } of partsIn(text)) {
     const raw = text.slice(span.start, span.end).replace(/\s+/g, " ");
     if (!isCode && NO_WORDS.test(raw)) continue;
     const label = status === "change" ? EDIT.exec(raw)?.[1] : undefined;
@@ -145,41 +157,72 @@ function* read(passage: Partial<Passage> & { text: string }): Generator<Statemen
     if (!label && indent !== undefined) [isInEdit, isOldWording] = [false, false];
     isInEdit ||= label !== undefined;
     const body = label ? raw.slice(label.length + 2) : raw;
-    const { context, ...line } = row ? outline.row(row) : isCode ? outline.code(body) : outline.read(body, indent);
+    const { context, ...line } = row
+      ? outline.row(row)
+      : aside
+        ? outline.aside(aside.kind === "Note" ? `Note: ${body}` : body)
+        : isCode
+          ? outline.code(body)
+          : outline.read(body, indent);
+    const links = isCode ? [] : [...body.matchAll(LINK)].map(([, text = "", address = ""]) => ({ text, address }));
     if (!line.text) continue;
     const isOld = isOldWording || status === "superseded" || status === "archived";
     yield {
       ...line,
       kind: line.kind === "sentence" && passage.kind === "message" ? "message" : line.kind,
-      context: { ...about, ...context },
+      context: { ...about, ...context, ...(aside?.kind === "Comment" && { author: aside.author }) },
       standing: isOld
         ? "superseded"
-        : standingOf(line.cells?.map(({ value }) => value).join(" ") ?? line.text, isDraft && !DRAFT_STATUS.test(raw)),
+        : ((aside && ASIDES[aside.kind]) ?? ofPassage ?? standingOf(line, isDraft && !DRAFT_STATUS.test(raw))),
       ref,
       span,
+      ...(links.length > 0 && { links }),
       ...(isInEdit && { edit }),
     };
   }
 }
 
-function standingOf(text: string, isDraft: boolean): Standing {
-  if (/^(?:\[ \]|☐) /.test(text)) return "unticked";
+function standingOf(line: Pick<Statement, "text" | "cells">, isDraft: boolean): Standing {
+  const values = line.cells?.map(({ value }) => value).filter(Boolean);
+  const text = values?.join(" ") ?? line.text;
+  if (values?.length && values.every((value) => value.startsWith("[Hidden: "))) return "hidden";
+  // "☐ Yes ☑ No" is an answer.
+  if (/^(?:\[ \]|☐) /.test(text) && !/[☑☒]/.test(text)) return "unticked";
   if (text.includes("~~") && !/[\p{L}\p{N}]/u.test(withoutStruck(text))) return "struck";
   return isDraft ? "proposed" : "current";
 }
 
 type TableRow = Pick<Statement, "kind" | "text" | "cells"> & { caption: string; sections: string[] };
 /** `indent` is given for one that starts its line. */
-type Part = { span: Span; isCode?: boolean; indent?: number; row?: TableRow };
+type Part = {
+  span: Span;
+  isCode?: boolean;
+  indent?: number;
+  row?: TableRow;
+  aside?: { kind: string; author?: string };
+};
 
 function* partsIn(text: string): Generator<Part> {
   let from = 0;
   for (const table of [...tablesIn(text), undefined]) {
     for (const { span, ...line } of linesIn(text.slice(from, table?.span.start)))
-      yield { ...line, span: { start: from + span.start, end: from + span.end } };
+      yield* opened(text, { ...line, span: { start: from + span.start, end: from + span.end } });
     if (table) yield* rowsIn(table);
     from = table?.span.end ?? from;
   }
+}
+
+/** An aside that stands by itself gives its sentences. Any other part stays as it is. */
+function opened(text: string, part: Part): Part[] {
+  const { start, end } = part.span;
+  const [found] = text[start] === "[" && !part.isCode ? text.slice(start, end).matchAll(ASIDE) : [];
+  const [whole = "", kind = "", author, words = ""] = found ?? [];
+  if (whole.length < end - start) return [part];
+  const from = start + whole.indexOf(": ") + 2;
+  return sentenceSpans(words).map((own) => ({
+    span: { start: from + own.start, end: from + own.end },
+    aside: { kind, author },
+  }));
 }
 
 function rowsIn(table: Table): Part[] {
@@ -224,11 +267,16 @@ type Line = Pick<Statement, "kind" | "text" | "cells"> & { context: Pick<Context
 class Outline {
   private headings: string[] = [];
   private leadIn: string | undefined;
+  private question: string | undefined;
   private items: { indent: number; text: string }[] = [];
   private columns: string[] = [];
 
   code(text: string): Line {
     return { kind: "code", text, context: this.context() };
+  }
+
+  aside(raw: string): Line {
+    return { kind: "sentence", text: plainText(raw).trim(), context: { headings: this.headings } };
   }
 
   read(raw: string, indent: number | undefined): Line {
@@ -237,7 +285,7 @@ class Outline {
     const level = HEADING.exec(raw)?.[1]?.length;
     if (level) {
       const headings = this.headings.slice(0, level - 1);
-      Object.assign(this, { headings: [...headings, text], leadIn: undefined, items: [] });
+      Object.assign(this, { headings: [...headings, text], leadIn: undefined, question: undefined, items: [] });
       return { kind: "heading", text, context: { headings } };
     }
     if (ITEM.test(raw)) {
@@ -252,8 +300,17 @@ class Outline {
       const above = isBare({ kind: "item", text: item.text }) ? [...parents, item.text] : parents;
       return { kind: "sentence", text, context: { ...context, ...(above.length > 0 && { parents: above }) } };
     }
-    Object.assign(this, { leadIn: isLeadIn(raw) ? text : undefined, items: [] });
-    return { kind: "sentence", text, context: { headings: this.headings } };
+    // A box to tick, or a word or two, says nothing without the question or the lead-in above it.
+    const isChoice = /^[☐☑☒]/.test(text);
+    const leadIn =
+      isChoice || text.split(" ").length <= 2 ? (this.question ?? (isChoice ? this.leadIn : undefined)) : undefined;
+    if (!isChoice)
+      Object.assign(this, {
+        leadIn: isLeadIn(raw) ? text : undefined,
+        question: text.endsWith("?") ? text : undefined,
+      });
+    this.items = [];
+    return { kind: "sentence", text, context: { headings: this.headings, ...(leadIn && { leadIn }) } };
   }
 
   row({ caption, sections, ...line }: TableRow): Line {

@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { withRaisedApart } from "./marks.ts";
 
 export const STOP_WORDS = new Set(
   `a about after all also am an and any are as at be because been before being but by can could did do does for from had has
@@ -15,7 +16,7 @@ export const ASCII = /^[\0-\x7f’‘“”–—›…]*$/;
 
 /** Lower case, without accents or compatibility forms. */
 export function fold(text: string): string {
-  return text
+  return withRaisedApart(text)
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .normalize("NFC")

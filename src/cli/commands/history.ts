@@ -5,6 +5,7 @@ import { NEAREST } from "../../log/nearest.ts";
 import type { Result, Source } from "../../log/result.ts";
 import { summaryOf } from "../../log/store.ts";
 import { readRun } from "../../run/reopen.ts";
+import { factsAbout } from "../../text/passage.ts";
 import { clip, localTime, printable } from "../../text/phrases.ts";
 import { renderAnswer, renderPending } from "../answer.ts";
 import type { Options } from "../options.ts";
@@ -62,9 +63,9 @@ export function renderMarkdown(question: string, result: Result): string {
   const { run, status, sources, nearest = [], gaps, notices, actions } = result;
   const list = (title: string, items: string[]) =>
     items.length > 0 && `## ${title}\n\n${items.map((item) => `- ${literal(item)}`).join("\n")}`;
-  const passage = ({ id, title, ref, author, date, status, text }: Source) => {
+  const passage = ({ id, title, ref, text, ...facts }: Source) => {
     const place = /^https?:\/\/[^\s<>]+$/.test(ref) ? `<${ref}>` : literal(ref);
-    const about = [place, ...[author, date, status].flatMap((fact) => (fact ? literal(fact) : []))].join(" · ");
+    const about = [place, ...factsAbout(facts).map(literal)].join(" · ");
     return `### ${id}\n\n**${literal(title)}**\n\n${about}\n\n${inert(text).replace(/^/gm, "> ")}`;
   };
   const passages = (title: string, all: Source[]) =>

@@ -1,5 +1,6 @@
 import { signatureOf } from "../../run/menu/slim.ts";
 import type { Progress } from "../../sources/built-in.ts";
+import { factsAbout } from "../../text/passage.ts";
 import { clip, count, printable } from "../../text/phrases.ts";
 import { EXIT } from "../exit.ts";
 import type { Options } from "../options.ts";
@@ -35,8 +36,8 @@ export async function search(query: string, options: Options & { limit: number }
   await withWarrant(await settingsFrom(options), async (warrant) => {
     const found = await withProgress((onProgress) => warrant.search(query, { limit: options.limit, onProgress }));
     if (options.json) return printJson(found);
-    for (const { title, ref, text, author, date, status } of found.hits) {
-      const about = [author, date, status].filter(Boolean).join(" · ");
+    for (const { title, ref, text, ...facts } of found.hits) {
+      const about = factsAbout(facts).join(" · ");
       print(
         `${paint("bold", title)} ${paint("dim", about)}\n${paint("cyan", ref)}\n${wrap(`  ${printable(clip(text, 400))}`)}\n`,
       );

@@ -1,4 +1,5 @@
 import { languageOf } from "../../text/language.ts";
+import { withoutAsides } from "../../text/marks.ts";
 import { plainText } from "../../text/markup.ts";
 import type { Passage } from "../../text/passage.ts";
 import type { Span } from "../../text/sentences.ts";
@@ -110,9 +111,9 @@ function parse(passage: Passage): ParsedPassage {
       frame: statement.kind === "row" ? keysOfFrame(statement) : undefined,
       isOld,
     });
-    const kept = withoutStruck(written);
+    const kept = withoutAsides(withoutStruck(written));
     const isOld = standing === "superseded" || standing === "struck";
-    // A line with a part struck out is read twice: as it is now, and as it was.
+    // A line with a part struck out, hidden or commented is read twice: without that part, and with it.
     return isOld || kept === written ? [reading(written, isOld)] : [reading(kept, false), reading(written, true)];
   });
   // A table's row is also quoted with the names of its columns.

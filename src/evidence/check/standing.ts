@@ -1,4 +1,5 @@
 import { isEnglish } from "../../text/language.ts";
+import type { Standing } from "../../text/statements.ts";
 import type { Comparison, Sentence } from "./comparison.ts";
 import { figuresOf, isFigure } from "./figures.ts";
 import { FRAMING, isContent } from "./tokens.ts";
@@ -10,11 +11,18 @@ const DATED = /\b(?:supersed\w+|archived|outdated|version|v\d+|(?:19|20)\d\d|[A-
 const EXPRESSLY_PAST = /^was:|\b(?:previously|formerly|used to)\b/i;
 const TENTATIVE =
   /\?|\b(?:draft\w*|propos\w+|suggest\w*|plan(?:s|ned)|consider\w*|reject\w*|ask\w*|whether|would|could|might|if|idea|pending|rfc)\b/i;
+const ATTRIBUTED = /\b(?:comment\w*|hidden|note[sd]?|remark\w*|review\w*|sa(?:id|ys)|wrote|according to)\b/i;
+const UNSETTLED: Partial<Record<Standing, string>> = {
+  proposed: "the source only proposes this",
+  rejected: "the source is a rejected proposal",
+  comment: "only a comment in the source says this",
+  hidden: "the source has this hidden",
+};
 const DONE = /\b(?:done|complete[d]?|finished|(?:is|are|was|were|been|has|have) \w+(?:ed|en|t))\b/i;
 const STILL_OPEN =
   /\[ \]|☐|\b(?:not|no|yet|still|open|pending|outstanding|remain\w*|un\w+ed|must|should|needs?|to be|to do|requir\w+|(?:check)?list(?:s|ed)?|before|until|once|if|whether)\b|n['’]t/i;
 
-/** A claim that states as present fact what its source gives only as old, struck out, unticked or proposed. */
+/** A claim that states as present fact what its source gives only as old, struck out, unticked, proposed, hidden or in a comment. */
 export function wrongStanding(comparison: Comparison): string | undefined {
   // The words by which a claim says "it was so" are known for English and Chinese alone.
   if (!isEnglish(comparison.language) && comparison.language !== "cjk") return undefined;
@@ -38,6 +46,8 @@ function oldWording(comparison: Comparison): string | undefined {
   const restsOnOld = hasOldFigure ? !hasNewFigure : restsOn(was, current[0], claim);
   if (!restsOnOld || isPast(claim, was)) return undefined;
   if (was.statement?.edit !== undefined) return "the source gives this as the old wording, since changed";
+  const isAside = was.statement?.standing !== "superseded" && !was.text.includes("~~");
+  if (isAside) return ATTRIBUTED.test(claim.text) ? undefined : "the source has this only in a comment, or hidden";
   if (was.statement?.standing !== "superseded") return "the source has this struck out";
   return DATED.test(claim.text.replace(was.statement.text, "")) ? undefined : "its source has been superseded";
 }
@@ -81,11 +91,13 @@ function notYetSo({ claim, ranked }: Comparison): string | undefined {
     return saysDone && best.score > (settled[0]?.score ?? 0) ? "the source has this unticked" : undefined;
   }
   if (TENTATIVE.test(claim.text)) return undefined;
-  if (statement.standing === "proposed") {
+  const unsettled = UNSETTLED[statement.standing];
+  if (unsettled) {
+    if (["comment", "hidden"].includes(statement.standing) && ATTRIBUTED.test(claim.text)) return undefined;
     const hasOwnFigure = claim.tokens.some(
       (token) => isFigure(token) && best.keys.has(token.key) && !settled.some(({ keys }) => keys.has(token.key)),
     );
-    return hasOwnFigure || restsOn(best, settled[0], claim) ? "the source only proposes this" : undefined;
+    return hasOwnFigure || restsOn(best, settled[0], claim) ? unsettled : undefined;
   }
   // Anything after a question, or in another passage, may be its answer.
   const isUnanswered =

@@ -1,3 +1,4 @@
+import { withRaisedApart } from "../../text/marks.ts";
 import { plainText } from "../../text/markup.ts";
 import type { Passage } from "../../text/passage.ts";
 import { conditionsOf, quotableText, type Standing, type Statement, statementsOf } from "../../text/statements.ts";
@@ -5,7 +6,7 @@ import { isEssential, textOfCells } from "../../text/tables/cells.ts";
 
 /** Words that report a statement and add nothing to it. */
 const REPORTING = new Set(
-  "according to per the a in on it document documents source messages say says said states wrote asked what changed who discussed".split(
+  "according to per the a in on it document documents source messages say says said states wrote asked what changed who discussed by ocr".split(
     " ",
   ),
 );
@@ -16,12 +17,15 @@ const LABELS: Record<Standing, string[]> = {
   struck: ["struck"],
   unticked: ["unticked"],
   proposed: ["proposed", "draft"],
+  rejected: ["rejected"],
+  comment: ["comment"],
+  hidden: ["hidden"],
 };
 const NEW_LABELS = ["now", "added"];
 
 /** Words and signs between spaces. Case and punctuation are no difference, except in a number or a unit. */
 function wordingOf(text: string): string {
-  const pieces = text
+  const pieces = withRaisedApart(text, (raised) => ` ^${raised}`)
     .normalize("NFKC")
     .replace(/(?<=\d ?[kKMGT])B/g, "byte")
     // In a cell, a dash is the value.
@@ -32,7 +36,7 @@ function wordingOf(text: string): string {
   return pieces ? ` ${pieces.join(" ")} ` : " ";
 }
 
-type Part = { own: string; isNeeded: boolean };
+type Part = { own: string; isNeeded: boolean; isLink?: boolean };
 const partsKnown = new WeakMap<Statement, Part[]>();
 
 /** Whether the claim is a whole statement, word for word, with its conditions and under no frame but a true one. */
@@ -55,16 +59,18 @@ export function quotedIn(claim: string, passage: Passage): Statement | undefined
 function framesIn(wording: string, statement: Statement): string[] {
   const parts = partsOf(statement);
   let rests = [{ text: wording, count: 0 }];
-  for (const { own, isNeeded } of parts.toReversed()) {
+  for (const { own, isNeeded, isLink } of parts.toReversed()) {
     const shorter = rests.flatMap(({ text, count }) =>
-      text.endsWith(own) ? { text: text.slice(0, 1 - own.length), count: count + 1 } : [],
+      text.endsWith(own) ? { text: text.slice(0, 1 - own.length), count: count + Number(!isLink) } : [],
     );
     rests = [...new Map([...(isNeeded ? [] : rests), ...shorter].map((rest) => [rest.text, rest])).values()];
   }
-  return rests.filter(({ count }) => count >= (parts.length > 1 ? 2 : 1)).map(({ text }) => text);
+  return rests
+    .filter(({ count }) => count >= (statement.cells && parts.filter(({ isLink }) => !isLink).length > 1 ? 2 : 1))
+    .map(({ text }) => text);
 }
 
-/** A row's cells, each with its column's name. Any other statement is one part. */
+/** A row's cells, each with its column's name. Any other statement is one part. Its links' addresses may follow. */
 function partsOf(statement: Statement): Part[] {
   const known = partsKnown.get(statement);
   if (known) return known;
@@ -72,9 +78,11 @@ function partsOf(statement: Statement): Part[] {
     statement.kind === "row" && statement.cells
       ? statement.cells.map((cell, at) => ({ text: textOfCells([cell]), isNeeded: isEssential(cell, at) }))
       : [{ text: statement.text, isNeeded: true }];
-  const parts = texts
+  const parts: Part[] = texts
     .map(({ text, isNeeded }) => ({ own: wordingOf(plainText(quotableText({ ...statement, text }))), isNeeded }))
     .filter(({ own }) => own !== " ");
+  for (const { address } of statement.links ?? [])
+    parts.push({ own: wordingOf(address), isNeeded: false, isLink: true });
   partsKnown.set(statement, parts);
   return parts;
 }

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Claim, Source } from "../../log/result.ts";
+import { factsAbout } from "../../text/passage.ts";
 import { printable } from "../../text/phrases.ts";
 import { Address } from "../parts.tsx";
 import { highlight } from "./highlight.ts";
@@ -8,8 +9,7 @@ import { lookOf } from "./verdicts.ts";
 /** A source, and the claims for which it was opened. One of the nearest passages has none. */
 export type Citation = { source: Source; claims: Claim[]; isNearest?: boolean };
 
-export const about = ({ author, date, status }: Source) =>
-  printable([author, date, status].filter(Boolean).join(" · "));
+export const about = (source: Source) => printable(factsAbout(source).join(" · "));
 
 export function Passage({ citation, onClose }: { citation: Citation; onClose: () => void }) {
   const { source, claims, isNearest } = citation;

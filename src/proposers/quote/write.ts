@@ -22,9 +22,21 @@ export function bullets(lines: Line[], question = ""): string[] {
   const originOf = originsAmong(shown.map(({ source }) => source).filter((source) => !isMessage(source)));
   return shown.flatMap((line, at) => {
     const { source } = line;
-    if (!isMessage(source)) return `- ${cited(`${originOf(source)}${labelOf(line)}${inFull(line, question)}`, source)}`;
+    if (!isMessage(source))
+      return `- ${cited(`${originOf(source)}${labelOf(line)}${withAddresses(line, question)}`, source)}`;
     return shown[at - 1]?.source === source ? [] : said(shown.filter((other) => other.source === source));
   });
+}
+
+const ASKS_ADDRESS = /\b(?:links?|urls?|address\w{0,2}|website|where|e-?mail|contact)\b/i;
+
+/** A statement, with its links' addresses if the question may be after one. */
+function withAddresses(line: Line, question: string): string {
+  const addresses = ASKS_ADDRESS.test(question) ? (line.statement.links ?? []) : [];
+  return inFull(line, question).replace(
+    /[.!]?$/,
+    (stop) => addresses.map(({ address }) => ` (${address})`).join("") + stop,
+  );
 }
 
 /** The shortest names that tell passages apart: their folders, titles, headings, files or dates. */
@@ -67,9 +79,15 @@ export function withoutLeadIns(lines: Line[]): Line[] {
   return lines.filter(({ statement }) => !leadIns.has(statement.text) && !parents.has(statement.text));
 }
 
-/** A statement that is old, struck out or only proposed says so, since it reads just like a current one. */
-export function labelOf({ statement: { standing }, source }: Line): string {
-  return standing === "current" ? "" : `(${isOld(source) ? source.status : standing}) `;
+/** A statement that is not the document's present word, or was read from a picture, says so, since it reads just like a current one. */
+export function labelOf({ statement: { standing, context }, source }: Line): string {
+  const by = standing === "comment" && context.author ? ` by ${context.author}` : "";
+  const isByStatus = isOld(source) || (source.status === "draft" && standing === "proposed");
+  const labels = [
+    standing !== "current" && (isByStatus ? source.status : `${standing}${by}`),
+    source.ocr && "OCR",
+  ].filter(Boolean);
+  return labels.length > 0 ? `(${labels.join(", ")}) ` : "";
 }
 
 /** A statement with its lead-in, as one sentence, so that it is cited and checked whole. */

@@ -172,10 +172,16 @@ export class Library {
   }
 
   #toPassage(folder: Folder, key: string, stored: StoredPassage): Passage {
-    const { title, text, date, author, anchor } = stored;
+    const { title, text, date, author, anchor, ocr, kind } = stored;
     const partOf = folder.pathOf(key);
     const status = this.#statusOf(folder, key, stored);
-    const stated = { ...(date && { date }), ...(author && { author }), ...(status && { status }) };
+    const stated = {
+      ...(date && { date }),
+      ...(author && { author }),
+      ...(status && { status }),
+      ...(ocr && { ocr }),
+      ...(kind && { kind }),
+    };
     return { ref: partOf + anchor, title, text, partOf, ...stated };
   }
 

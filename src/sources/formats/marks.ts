@@ -62,7 +62,10 @@ export function link(text: string, address = ""): string {
  */
 export function aside(kind: "Note" | "Comment" | "Hidden", text: string, author?: string): string {
   const bare = (words: string) => oneLine(words).replaceAll("[", "(").replaceAll("]", ")");
-  return text.trim() && `[${kind}${author ? ` by ${bare(author).replaceAll(":", "")}` : ""}: ${bare(text)}]`;
+  const label = `${kind}${author ? ` by ${bare(author).replaceAll(":", "").slice(0, 100)}` : ""}`;
+  // In parts that fit a passage, so that each keeps its label.
+  const parts = bare(text).match(/\S.{0,700}(?:[.!?](?= )|$)|\S.{0,700}(?= )|\S.{0,700}/g) ?? [];
+  return parts.map((part) => `[${label}: ${part}]`).join(" ");
 }
 
 function aroundSpaces(text: string, change: (core: string) => string): string {
