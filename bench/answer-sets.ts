@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { rowsOf } from "./data.ts";
 import { isKeptAside } from "./split.ts";
+import { WRITERS } from "./written-as.ts";
 
 export type Trial = {
   docs: string;
@@ -13,6 +14,8 @@ export type Trial = {
   answers?(text: string, ref: string): boolean;
   /** An answer of this length or more is not right. */
   longest?: number;
+  /** Makes `docs`, where that is slow and so waits until the trial is chosen. */
+  write?(): unknown;
   /** What the split goes by. */
   source: unknown;
 };
@@ -67,13 +70,15 @@ function mtrag(data: string): Trial[] {
     }));
 }
 
+/** `FORMAT` is what the reports are written as: md, docx, xlsx or pdf. */
 function tatqa(data: string): Trial[] {
   type Question = { question: string; answer: string[]; answer_type: string; answer_from: string };
+  const format = process.env.FORMAT ?? "md";
   type Row = { table: string[][]; paragraphs: string[]; questions: Question[] };
   return rowsOf<Row>(join(data, "tatqa/reports.jsonl.gz")).flatMap(({ table, paragraphs, questions }, at) => {
-    const [header, ...rows] = table.map((cells) => `| ${cells.join(" | ")} |`);
-    const markdown = [header, `|${" --- |".repeat(table[0].length)}`, ...rows].join("\n");
-    const docs = folderOf(`tatqa/${at}`, [["report", [...paragraphs, markdown].join("\n\n")]]);
+    const docs = join(WORK, "tatqa", `${at}${format === "md" ? "" : format}`);
+    const write = () =>
+      mkdirSync(docs, { recursive: true }) && WRITERS[format](join(docs, `report.${format}`), { table, paragraphs });
     // A year is in every row, as the name of its column, and so would be found whatever was quoted.
     const isCell = ([answer]: string[]) => table.slice(1).flat().includes(answer) && !/^(19|20)\d\d$/.test(answer);
     return questions
@@ -83,6 +88,7 @@ function tatqa(data: string): Trial[] {
       .map(({ question, answer: [cell] }) => ({
         docs,
         question,
+        write,
         source: table,
         longest: 400,
         answers: (text: string) => text.replace(/\s/g, "").includes(cell.replace(/\s/g, "")),
@@ -161,6 +167,10 @@ export function answerSets(data: string, keptAside: boolean): Record<string, Tri
   return Object.fromEntries(
     Object.entries(sets)
       .filter(([name]) => wanted.some((start) => name.startsWith(start)))
-      .map(([name, load]) => [name, load().filter((trial) => isKeptAside(trial) === keptAside)]),
+      .map(([name, load]) => {
+        const trials = load().filter((trial) => isKeptAside(trial) === keptAside);
+        for (const trial of trials) trial.write?.();
+        return [name, trials];
+      }),
   );
 }
