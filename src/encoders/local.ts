@@ -4,8 +4,7 @@ import { reasonOf } from "../base/errors.ts";
 import { Helper } from "../base/helper.ts";
 import { download, folderOf, type OnProgress, weightsIn } from "./download.ts";
 import type { Request } from "./model-process.ts";
-import type { Job } from "./models.ts";
-import type { Reading } from "./process/embedding.ts";
+import type { Job, Reading } from "./models.ts";
 
 /** A logit for each of a model's labels. */
 type Logits = Record<string, number>;

@@ -1,8 +1,8 @@
 // The helper process that runs the encoders: it receives one text or pair, and replies with a vector or logits.
 import { answerParent } from "../base/helper.ts";
-import type { Job } from "./models.ts";
+import type { Job, Reading } from "./models.ts";
 import { loadEntailer, loadRanker } from "./process/classifier.ts";
-import { loadEmbedder, loadMultilingualEmbedder, type Reading } from "./process/embedding.ts";
+import { loadEmbedder, loadMultilingualEmbedder } from "./process/embedding.ts";
 import { type ModelFiles, native } from "./process/runtime.ts";
 
 export type Request = ModelFiles & Reading & { job: Job; texts: string[] };

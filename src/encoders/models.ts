@@ -11,6 +11,9 @@ export const ENTAILMENT_MODELS = {
 
 export type Job = "embed" | "embedMultilingual" | "rank" | "entail";
 
+/** `condensed` is for a model with BERT's English vocabulary: the text is then fitted into far fewer tokens. */
+export type Reading = { condensed?: boolean };
+
 /** The revision of each default model, and the SHA-256 of each of its files. */
 export const PINS: Record<string, { revision: string; sha256: Record<string, string> }> = {
   [EMBEDDING_MODEL]: {

@@ -1,12 +1,10 @@
 import type { Tensor } from "onnxruntime-web";
+import type { Reading } from "../models.ts";
 import { tokenStates } from "./architectures.ts";
 import { condense } from "./condense.ts";
 import { Graph } from "./graph.ts";
 import { openPrepared } from "./prepared.ts";
 import { type ModelFiles, openSession, readJson, tensor, tokenizerIn } from "./runtime.ts";
-
-/** `condensed` is for a model with BERT's English vocabulary: the text is then fitted into far fewer tokens. */
-export type Reading = { condensed?: boolean };
 
 const EMBEDDED_TOKENS = 256;
 /** Time grows with the tokens. With 64, questions about handbooks found their passage less often. */
