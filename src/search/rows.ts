@@ -22,15 +22,25 @@ export function embeddedText({ title, text }: Indexable): string {
   return `${title}\n${text}`;
 }
 
-/** Items as they are stored. If two share a key, the later wins. Only a searched passage has a digest. */
+/** If two items share a key, the later wins. */
+export function distinct<P extends Indexable, M>(items: Item<P, M>[]): Item<P, M>[] {
+  return [...new Map(items.map((item) => [item.key, item])).values()];
+}
+
+/** A passage as it is stored. Only a searched one has a digest. */
+export function rowOf(passage: Indexable, position: number, searched: boolean) {
+  return {
+    position,
+    json: JSON.stringify(passage),
+    digest: searched ? hash("sha256", embeddedText(passage), "base64url").slice(0, 22) : null,
+    ...(searched ? passageTerms(passage) : { title: [], text: [] }),
+  };
+}
+
+/** Items as they are stored. */
 export function rowsOf<P extends Indexable, M>(items: Item<P, M>[], searched: boolean) {
-  return [...new Map(items.map((item) => [item.key, item])).values()].map(({ key, stamp, meta, passages }) => {
-    const rows = passages.map((passage, position) => ({
-      position,
-      json: JSON.stringify(passage),
-      digest: searched ? hash("sha256", embeddedText(passage), "base64url").slice(0, 22) : null,
-      ...(searched ? passageTerms(passage) : { title: [], text: [] }),
-    }));
+  return distinct(items).map(({ key, stamp, meta, passages }) => {
+    const rows = passages.map((passage, position) => rowOf(passage, position, searched));
     const termCount = rows.reduce((sum, { text }) => sum + text.length, 0);
     return { key, stamp, meta: JSON.stringify(meta) ?? null, termCount, passages: rows };
   });

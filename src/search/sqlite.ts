@@ -1,10 +1,11 @@
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import { digestOf } from "../base/digest.ts";
 import { UsageError } from "../base/errors.ts";
 import { explain, openSqlite, transaction, writeInTurn } from "../base/sqlite.ts";
 import { bytesOf } from "../encoders/embedder.ts";
-import type { Collection, Indexable, QueryEmbedding } from "./collection.ts";
-import { type CandidateRow, candidateOf, type ItemRow, retrievalTerms, rowsOf } from "./rows.ts";
+import type { Collection, Indexable, Item, QueryEmbedding } from "./collection.ts";
+import { type CandidateRow, candidateOf, distinct, retrievalTerms, rowOf } from "./rows.ts";
 import { sqliteVectors } from "./sqlite-vectors.ts";
 
 // FTS5 is given stemmed terms with spaces between them, and its `ascii` tokenizer leaves those as they are.
@@ -42,14 +43,18 @@ const WITH_NEIGHBOURS = `
   ORDER BY key, position`;
 
 const UPSERT_ITEM = `
-  INSERT INTO items VALUES (NULL, ?1, ?2, ?3, ?4, ?5)
-  ON CONFLICT (key) DO UPDATE SET stamp = ?2, passage_count = ?3, term_count = ?4, meta = ?5 RETURNING id`;
+  INSERT INTO items VALUES (NULL, ?1, ?2, ?3, 0, ?4)
+  ON CONFLICT (key) DO UPDATE SET stamp = ?2, passage_count = ?3, meta = ?4 RETURNING id`;
 
 const STORED_PASSAGES = `
   SELECT passages.id, position, digest, json, coalesce(terms.title, '') AS title, coalesce(terms.text, '') AS text
-  FROM passages LEFT JOIN terms ON terms.rowid = passages.id WHERE item = ? ORDER BY position DESC`;
+  FROM passages LEFT JOIN terms ON terms.rowid = passages.id WHERE item = ? ORDER BY position`;
 
-type Stored = { id: number; position: number; digest: string | null; json: string; title: string; text: string };
+type StoredRow = { id: number; position: number; digest: string | null; json: string; title: string; text: string };
+/** A stored passage, with fingerprints in place of its terms and of the rest of it. */
+type Stored = Pick<StoredRow, "id" | "digest"> & { content: string; form: string };
+
+const fingerprint = (...parts: unknown[]) => hash("sha256", parts.join("\n"), "base64url");
 
 const REBUILD = "Delete that file, and it will be rebuilt";
 
@@ -90,26 +95,37 @@ export function openCollection<P extends Indexable, M = undefined>(
    * Stores an item, and gives the passages that it no longer has. A passage with the same terms keeps its row,
    * because erasing terms takes several times as long as adding them.
    */
-  function store({ key, stamp, meta, termCount, passages }: ItemRow): Stored[] {
-    const item = all<{ id: number }>(UPSERT_ITEM, key, stamp, passages.length, termCount, meta)[0]?.id;
+  function store({ key, stamp, meta, passages }: Item<P, M>): Stored[] {
+    const item = all<{ id: number }>(UPSERT_ITEM, key, stamp, passages.length, JSON.stringify(meta) ?? null)[0]?.id;
     const unclaimed = new Map<string, Stored[]>();
-    const alike = (...content: (string | null)[]) => {
-      const name = content.join("\n");
-      if (!unclaimed.has(name)) unclaimed.set(name, []);
-      return unclaimed.get(name) as Stored[];
-    };
-    for (const old of all<Stored>(STORED_PASSAGES, item)) alike(old.digest, old.title, old.text).push(old);
-    for (const { position, digest, json, ...terms } of passages) {
+    for (const old of storedIn(item).reverse())
+      unclaimed.get(old.content)?.push(old) ?? unclaimed.set(old.content, [old]);
+    let termCount = 0;
+    // One at a time, since the terms of a long document take many times its size.
+    for (const [position, passage] of passages.entries()) {
+      const { digest, json, ...terms } = rowOf(passage, position, searched);
       const [title, text] = [terms.title.join(" "), terms.text.join(" ")];
-      const old = alike(digest, title, text).pop();
+      termCount += terms.text.length;
+      const old = unclaimed.size ? unclaimed.get(fingerprint(digest, title, text))?.pop() : undefined;
       if (!old) {
         const id = run("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", item, position, digest, json);
         if (searched) run("INSERT INTO terms (rowid, title, text) VALUES (?, ?, ?)", id, title, text);
-      } else if (old.position !== position || old.json !== json) {
+      } else if (old.form !== fingerprint(position, json)) {
         run("UPDATE passages SET position = ?, json = ? WHERE id = ?", position, json, old.id);
       }
     }
+    run("UPDATE items SET term_count = ? WHERE id = ?", termCount, item);
     return [...unclaimed.values()].flat();
+  }
+
+  function storedIn(item: number | undefined): Stored[] {
+    const rows = explaining(() => prepared(STORED_PASSAGES).iterate([item]) as Iterable<StoredRow>);
+    return Array.from(rows, ({ id, position, digest, json, title, text }) => ({
+      id,
+      digest,
+      content: fingerprint(digest, title, text),
+      form: fingerprint(position, json),
+    }));
   }
 
   /** `work` changes items, and gives the passages to erase. */
@@ -150,14 +166,11 @@ export function openCollection<P extends Indexable, M = undefined>(
     vectors,
     async put(items) {
       const keys = items.map(({ key }) => key);
-      const rows = rowsOf(items, searched);
-      await change(keys, () => rows.flatMap(store));
+      await change(keys, () => distinct(items).flatMap(store));
     },
     async remove(keys) {
       const removeItem = (key: string) =>
-        all<{ id: number }>("DELETE FROM items WHERE key = ? RETURNING id", key).flatMap(({ id }) =>
-          all<Stored>(STORED_PASSAGES, id),
-        );
+        all<{ id: number }>("DELETE FROM items WHERE key = ? RETURNING id", key).flatMap(({ id }) => storedIn(id));
       if (keys.length) await change(keys, () => keys.flatMap(removeItem));
     },
     restamp: (items) =>
