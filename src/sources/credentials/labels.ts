@@ -1,5 +1,6 @@
 // Finds credentials by the label before them, or by the header of their column.
 import type { Span } from "../../base/secrets.ts";
+import { unmarked } from "../../text/tables/values.ts";
 import { bare, describes, isPlaceholder, looksSecret, wordsOf } from "./values.ts";
 
 export type CredentialSpan = Span & { kind: string };
@@ -127,7 +128,7 @@ function cellsOf(line: string, offset: number): (Span & { value: string })[] {
     const value = cell.trim();
     const start = from + cell.indexOf(value);
     from += cell.length + 1;
-    return { value, start, end: start + value.length };
+    return { value: unmarked(value).replaceAll("~~", ""), start, end: start + value.length };
   });
   return cells.slice(line.trimStart().startsWith("|") ? 1 : 0, line.trimEnd().endsWith("|") ? -1 : undefined);
 }

@@ -30,7 +30,7 @@ test.each([
   ["renamed.xlsx", /not what its name says/, docx("")],
   ["pictures.docx", /no text/, docx(paragraph("<w:drawing/>"))],
   ["deep.docx", /nested/, docx("<w:sdt>".repeat(1000))],
-  ["open.csv", /line 3 is never closed/, 'a,b\n1,2\n"3,4\n5,6'],
+  ["open.csv", /line 3 is never closed/, 'a,b\n1,2\n3,"four, five\n5,6'],
   ["a.rtf", /not read/, "{\\rtf1}"],
 ])("%s is refused with its reason", async (name, reason, bytes) => {
   await expect(read(name, bytes)).rejects.toThrow(reason);
@@ -101,7 +101,7 @@ test.each([
   [0, 45376],
   [1, 43914],
 ])(
-  "a sheet shows dates and numbers as Excel does (date1904=%i), and hidden sheets stay hidden",
+  "a sheet shows dates and numbers as Excel does (date1904=%i), and says which sheets are hidden",
   async (from1904, day) => {
     const header = ["A", "B", "C", "E"].map((column, n) => `<c r="${column}4" t="s"><v>${n}</v></c>`).join("");
     const values = `<c s="1"><v>${day}</v></c><c s="2"><v>0.15</v></c><c s="3"><v>1234.5</v></c><c r="E5"><v>0.30000000000000004</v></c>`;
@@ -119,7 +119,10 @@ test.each([
       ],
     ]);
     const text = "| Day | Rate | Fee | Sum |\n| --- | --- | --- | --- |\n| 2024-03-25 | 15% | $1,234.50 | 0.3 |";
-    expect(await read("a.xlsx", file)).toMatchObject([{ anchor: "#'Q1 fees'!A4", title: "a › Q1 fees", text }]);
+    expect(await read("a.xlsx", file)).toMatchObject([
+      { anchor: "#'Q1 fees'!A4", title: "a › Q1 fees", text },
+      { title: "a › Pay", status: "hidden", text },
+    ]);
   },
 );
 

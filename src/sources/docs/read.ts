@@ -4,7 +4,7 @@ import type { Passage } from "../../text/passage.ts";
 import { type Piece, splitText } from "../../text/split.ts";
 import { isCredentialList } from "../credentials/values.ts";
 import { WITHHELD, withhold } from "../credentials/withhold.ts";
-import { checkLines, checkPassages, checkSize } from "../formats/content.ts";
+import { type Content, checkLines, checkPassages, checkSize } from "../formats/content.ts";
 import { formatOf } from "../formats/formats.ts";
 import { readMetadata } from "./metadata.ts";
 import { namesOf, ownStatus, type Successor, successorOf } from "./versions.ts";
@@ -20,20 +20,32 @@ export type StoredPassage = Omit<Passage, "ref" | "partOf"> & {
 /** Metadata for a whole document. Most documents have none. */
 export type DocumentMeta = { successor?: Successor; unread?: string; withheld?: string[] };
 
+type Document = { passages: StoredPassage[]; meta?: DocumentMeta };
+
 const WHOLE_FILE = "the whole file";
 
 /** Raise it when the same file would give other passages or terms: every file is then read again. */
 export const READER_VERSION = 7;
 
 /** `key` is the path within the folder, with forward slashes. Throws with the reason if the file cannot be read. */
-export async function readDocument(
-  key: string,
-  bytes: Uint8Array,
-): Promise<{ passages: StoredPassage[]; meta?: DocumentMeta }> {
+export async function readDocument(key: string, bytes: Uint8Array): Promise<Document> {
   const format = formatOf(key);
   if (!format) throw new Error("files of this kind are not read");
   checkSize(bytes.length);
-  const content = await format.read(bytes);
+  const whole: Document = { passages: [] };
+  for (const content of (await format.readInParts?.(bytes)) ?? [await format.read(bytes)]) {
+    const { passages, meta } = await documentOf(key, content, format.mayBeEmpty);
+    if (meta?.withheld?.includes(WHOLE_FILE)) return { passages, meta };
+    for (const passage of passages) whole.passages.push(passage);
+    checkPassages(whole.passages.length);
+    const withheld = [...new Set([whole.meta, meta].flatMap((each) => each?.withheld ?? []))];
+    if (meta) whole.meta = { ...meta, ...(withheld.length > 0 && { withheld }) };
+  }
+  if (!whole.passages.length && !format.mayBeEmpty) throw new Error("it holds no text");
+  return whole;
+}
+
+async function documentOf(key: string, content: Content, mayBeEmpty = false): Promise<Document> {
   checkLines(content.markdown);
   const { dir, name } = posix.parse(key);
   // One placeholder passage lets a search for its name, or for passwords, report that it was withheld.
@@ -49,8 +61,7 @@ export async function readDocument(
   metadata.date ??= content.date;
   const { id, author, date, description, tags } = metadata;
   const pieces = splitText(body, undefined, LIMITS.documentPassages);
-  checkPassages(pieces.length);
-  if (!pieces.length && !format.mayBeEmpty) throw new Error("it holds no text");
+  if (!pieces.length && !mayBeEmpty) return { passages: [] };
   const summary = description ?? metadata.title;
   if (!pieces.length && summary) pieces.push({ headings: [], text: summary, line: 1 });
 

@@ -6,6 +6,8 @@ type Format = {
   extensions: string[];
   /** Converts a file to Markdown. Throws the reason if it cannot, as in "it is locked with a password". */
   read(bytes: Uint8Array): Promise<Content>;
+  /** The same in parts that each stand alone, for a format whose long files would take too much memory at once. */
+  readInParts?(bytes: Uint8Array): Promise<Iterable<Content>>;
   /** Whether a file without text is simply empty. In other formats its words may be in pictures, which is reported. */
   mayBeEmpty?: boolean;
 };
@@ -20,6 +22,7 @@ const FORMATS: Format[] = [
   {
     extensions: [".csv", ".tsv"],
     read: async (bytes) => (await import("./csv.ts")).readCsv(checkLines(textOf(bytes))),
+    readInParts: async (bytes) => (await import("./csv.ts")).readCsvInParts(checkLines(textOf(bytes))),
   },
   {
     extensions: [".html", ".htm", ".xhtml", ".xhtm"],

@@ -6,7 +6,7 @@ import { checkSize } from "./content.ts";
 import { child, type Element, findAll, parseXml, type Visitors } from "./tree.ts";
 
 /** `kind` is the last word of the relationship's type, such as "slide". */
-export type Link = { id: string; kind: string; path: string };
+export type Link = { id: string; kind: string; path: string; target: string };
 
 /** Office wraps a file that has a password in the container of its 1997 formats. */
 const COMPOUND_FILE = "d0cf11e0";
@@ -68,6 +68,7 @@ export class Package {
       id: Id,
       kind: posix.basename(Type),
       path: posix.resolve("/", dir, Target).slice(1),
+      target: Target,
     }));
   }
 

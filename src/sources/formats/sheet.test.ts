@@ -43,6 +43,17 @@ test.each([
     "North,,,South,\nItem,Fee,,Item,Fee\nTea,1,,Jam,2\nJam,3,,Tea,4",
     ["North > Item: Tea; Fee: 1", "South > Item: Tea; Fee: 4"],
   ],
+  [
+    "words below words",
+    "Shed,Keeper\nJam,Sales\n\nProduct,Main supplier\nTea,Acme",
+    ["Product: Tea; Main supplier: Acme"],
+  ],
+  [
+    "a gap in a table of words",
+    "Product,Supplier\nJam,Acme\n\nOil,Initech\nTea,Acme",
+    ["Product: Tea; Supplier: Acme"],
+  ],
+  ["two lists of one height", "Shed,Rent,,Item,Fee\nNorth,5,,Jam,1\nSouth,6,,Tea,2", ["Item: Tea; Fee: 2"]],
   ["a spacer column", "Item,Fee,,Maker,Days\nTea,1,,Acme,2", ["Item: Tea; Fee: 1; Maker: Acme; Days: 2"]],
   ["a number like a year", "Item,Fee\nJam,1\n\nTea,2000\nOil,3", ["Item: Tea; Fee: 2000"]],
   [

@@ -1,5 +1,7 @@
 // A sheet may hold several tables, one below or beside another, each with titles above it.
 import { columnNames } from "../../text/tables/header.ts";
+import { isData, namesKind } from "../../text/tables/names.ts";
+import { readRows } from "../../text/tables/rows.ts";
 import { areNames, isFigure, isFootnote, isPeriod, isUnit } from "../../text/tables/values.ts";
 import { heading, type Line, oneLine, prose } from "./content.ts";
 import { filledColumns, filledRows, type Row, tableLines, usedColumns } from "./table.ts";
@@ -37,8 +39,35 @@ export function sheetLines(all: Row[], anchorOf: (row: number, column: number) =
         anchor: anchorOf(number, column),
       }));
     });
-    return [...above, ...tableLines(rows, (row) => anchorOf(row, column)), { text: "", anchor: "" }];
+    return [...above, ...tableLines(withHeader(rows), (row) => anchorOf(row, column)), { text: "", anchor: "" }];
   });
+}
+
+/** The rows that more rows of the last table would stand under: its titles, its header and its open sections. */
+export function frameOf(all: Row[]): Row[] {
+  const table = stackedTables(filledRows(all)).at(-1) ?? [];
+  const at = headerIndex(table);
+  const rows = withHeader(table.slice(at));
+  const columns = usedColumns(rows.slice(0, TOP_ROWS));
+  const grid = rows.map((row) => {
+    const cells = columns.map((column) => row.cells[column]?.trim() ?? "");
+    return { row, cells, isBold: cells.every((cell) => !cell || cell.startsWith("**")) };
+  });
+  const { header = [], sections = [] } = readRows(grid).at(-1) ?? {};
+  // Without the rest of the table, only its type can show that a row is a section.
+  const inBold = sections.map(({ row, isBold }) =>
+    isBold ? row : { ...row, cells: row.cells.map((cell) => cell.trim() && `**${cell.trim()}**`) },
+  );
+  return header.length ? [...table.slice(0, at), ...header.map(({ row }) => row), ...inBold] : [];
+}
+
+/** A table that starts with its data gets an empty header, or its first row would name the columns of all others. */
+function withHeader(rows: Row[]): Row[] {
+  const top = rows.slice(0, TOP_ROWS);
+  const columns = usedColumns(top);
+  const [first = [], ...below] = top.map(({ cells }) => columns.map((column) => cells[column]?.trim() ?? ""));
+  const [row] = rows;
+  return row && !row.isBold && isData(first, below) ? [{ number: row.number, cells: [] }, ...rows] : rows;
 }
 
 function valuesOf({ cells }: Row): string[] {
@@ -82,7 +111,13 @@ function startOfTable(rows: Row[], at: number, header: number): number | undefin
   const shapeOf = ({ cells }: Row) => filledColumns(cells).join();
   const isReshaped = shapeOf(row) === shapeOf(below[0]) && ![top, above].map(shapeOf).includes(shapeOf(row));
   const hasFigures = below.slice(0, 2).some((each) => valuesOf(each).some(isFigure));
-  const opens = isRepeat(row, top) || (hasFigures && namesFigures(row, above, top)) || (isReshaped && start + gap < at);
+  const looksLikeHeader = (each: Row) => each.isBold || (!top.isBold && valuesOf(each).every(namesKind));
+  const standsOut = looksLikeHeader(row) && !looksLikeHeader(below[0]) && !looksLikeHeader(above);
+  const opens =
+    isRepeat(row, top) ||
+    standsOut ||
+    (hasFigures && namesFigures(row, above, top)) ||
+    (isReshaped && start + gap < at);
   return opens ? start + gap : undefined;
 }
 
@@ -107,11 +142,11 @@ function namesFigures(row: Row, above: Row, header: Row): boolean {
   return filledColumns(row.cells).some((column) => isFigure(above.cells[column] ?? "") || isUnused(column));
 }
 
-/** Parts tables at an empty column, unless it is only a spacer: the right side needs labels, and a title, header or height of its own. */
+/** Parts tables at an empty column, unless it is only a spacer: the right side needs labels, and a title, header, height or figures of its own. */
 function sideBySide(rows: Row[]): { rows: Row[]; column: number }[] {
   const used = usedColumns(rows);
   const between = (from: number, to: number) =>
-    filledRows(rows.map(({ number, cells }) => ({ number, cells: cells.slice(from, to) })));
+    filledRows(rows.map((row) => ({ ...row, cells: row.cells.slice(from, to) })));
   const edges = used.filter((column, at) => at > 1 && column > (used[at - 1] ?? 0) + 1).slice(0, MOST_BESIDE);
   const starts = [0];
   for (const [at, edge] of edges.entries()) {
@@ -123,8 +158,11 @@ function sideBySide(rows: Row[]): { rows: Row[]; column: number }[] {
       labels.length > 0 && labels.filter((label) => label && !isFigure(label)).length > labels.length * 0.75;
     const hasOwnHeight =
       left.findLast(isWide)?.number !== right.findLast(isWide)?.number || one.rows[0]?.number !== other.rows[0]?.number;
+    const isList = (side: Row[]) =>
+      side.length > 2 && side.slice(1, TOP_ROWS).every((row) => valuesOf(row).slice(1).some(isFigure));
+    const areLists = isList(one.rows) && isList(other.rows) && new Set(labels).size === labels.length;
     const standsAlone =
-      (one.titles.length > 0 && other.titles.length > 0) || corner(one) === corner(other) || hasOwnHeight;
+      areLists || (one.titles.length > 0 && other.titles.length > 0) || corner(one) === corner(other) || hasOwnHeight;
     if (one.rows.length > 1 && isLabelled && standsAlone) starts.push(edge);
   }
   if (starts.length === 1) return [{ rows, column: 0 }];

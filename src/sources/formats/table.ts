@@ -2,7 +2,7 @@ import { asMarkdown } from "../../text/tables/find.ts";
 import { checkSize, type Line, oneLine } from "./content.ts";
 
 /** `number` is the row's number in a sheet, or its line in a CSV file. `cells` is a sparse array, indexed by column. */
-export type Row = { number: number; cells: string[] };
+export type Row = { number: number; cells: string[]; isBold?: boolean };
 
 /** Cells take far more room in memory than on disk, so a file within the size limit could still exhaust it. */
 const MOST_ROWS = 2 ** 20;

@@ -16,18 +16,32 @@ const FOOTNOTE = /^(?:\(\w{1,2}\)|\[\w{1,2}\]|[*†‡¹²³]{1,3}|(?:notes?|sou
 /** Longer cells are prose, whatever they hold. */
 const LONGEST_VALUE = 120;
 
+/** How the cell of a formula starts when its file holds no result for it. */
+export const NO_SAVED_VALUE = "no saved value";
+
+/** A cell's own value, without the comments that follow it, its link's address, or the mark that it is hidden. */
+export function unmarked(cell: string): string {
+  if (!cell.includes("[")) return cell;
+  return cell
+    .replace(/\[(?:Comment|Note)\b[^[\]]*\]/g, "")
+    .replace(/^\[(?:Hidden: )?([^[\]]*)\](?:\([^()]*\))?/, "$1")
+    .trim();
+}
+
 /** What a cell that holds only Yes, No, a tick or a cross says. */
 export function yesOrNo(value: string): boolean | undefined {
   return YES.test(value) ? true : NO.test(value) ? false : undefined;
 }
 
 /** "2019", "Q4", "Year ended June 30,". */
-export function isPeriod(cell: string): boolean {
+export function isPeriod(marked: string): boolean {
+  const cell = unmarked(marked);
   return cell.length <= LONGEST_VALUE && (YEAR.test(cell) || PART_OF_YEAR.test(cell));
 }
 
 /** "€m", "kg", "(Dollars in millions)". */
-export function isUnit(cell: string): boolean {
+export function isUnit(marked: string): boolean {
+  const cell = unmarked(marked);
   return cell.length <= LONGEST_VALUE && (SYMBOL.test(cell) || MEASURE.test(cell) || namesScale(cell));
 }
 
@@ -36,7 +50,9 @@ export function namesScale(text: string): boolean {
 }
 
 /** "$(1,204)", "5 GB", or the dash that stands for none. */
-export function isFigure(cell: string): boolean {
+export function isFigure(marked: string): boolean {
+  const cell = unmarked(marked);
+  if (/^\d{1,3}(?:\.\d+)?$/.test(cell) || cell.startsWith(NO_SAVED_VALUE)) return true;
   if (cell.length > LONGEST_VALUE) return false;
   const isNumeric = /\d/.test(cell) && cell.replace(/\P{L}/gu, "").length <= 3;
   return NIL.test(cell) || (isNumeric && !isPeriod(cell) && !isUnit(cell));
@@ -44,9 +60,9 @@ export function isFigure(cell: string): boolean {
 
 /** Whether a row's cells could all be names of columns. Numbers such as 1950 and 2040 are too far apart to be years. */
 export function areNames(cells: string[]): boolean {
+  if (cells.some((cell) => isFigure(cell) || yesOrNo(cell) !== undefined)) return false;
   const years = cells.filter((cell) => /^\d{4}$/.test(cell)).map(Number);
-  const areClose = years.every((year, at) => Math.abs(year - (years[at - 1] ?? year)) <= 5);
-  return areClose && !cells.some((cell) => isFigure(cell) || yesOrNo(cell) !== undefined);
+  return years.every((year, at) => Math.abs(year - (years[at - 1] ?? year)) <= 5);
 }
 
 export function isFootnote(cell: string): boolean {
@@ -54,8 +70,9 @@ export function isFootnote(cell: string): boolean {
 }
 
 /** A figure's value, where brackets make it negative. */
-export function amountOf(cell: string): number | undefined {
-  if (!isFigure(cell)) return undefined;
+export function amountOf(marked: string): number | undefined {
+  const cell = unmarked(marked);
+  if (!isFigure(cell) || cell.startsWith(NO_SAVED_VALUE)) return undefined;
   const size = Number(cell.replace(/,(?=\d\d?(?!\d))/, ".").replace(/[^\d.]/g, ""));
   return /^[^\d]{0,4}[-−(]/.test(cell) ? -size : size;
 }

@@ -1,0 +1,75 @@
+// Splits a CSV text into rows. The usual parsers let one stray quotation mark swallow the rows after it.
+import type { Row } from "./table.ts";
+
+/** `end` is where the next row starts. `isUnclosed`: a cell opens with the only quotation mark that is left. */
+type Split = { cells: string[]; end: number; lines: number; isUnclosed?: boolean };
+
+/** Reading a line loosely can take quadratic time. */
+const LONGEST_MENDED = 4000;
+
+export function* csvRows(text: string, separator: string): Generator<Row & Pick<Split, "isUnclosed">> {
+  let width = 0;
+  for (let [at, number] = [0, 1]; at < text.length; ) {
+    const row = rowAt(text, at, separator, width);
+    const { cells, isUnclosed } = row;
+    yield { number, cells, ...(isUnclosed && cells.length !== width && { isUnclosed }) };
+    if (cells.length > 1) width = cells.length;
+    [at, number] = [row.end, number + row.lines];
+  }
+}
+
+/** Where quotation marks can be read in two ways, the one that gives the width of the row above is right. */
+function rowAt(text: string, start: number, separator: string, width: number): Split {
+  const strict = split(text, start, separator, closingMark);
+  if (strict.cells.length === width) return strict;
+  const line = text.slice(start, endOfCell(text, start, "\n"));
+  if (!line.includes('"')) return strict;
+  // Alone, a line cannot run on. Some programs do not double the marks inside a cell: "27" wide, black".
+  const loose = (line.length > LONGEST_MENDED ? [] : [closingMark, lastMark])
+    .map((close) => split(line, 0, separator, close))
+    .find(({ cells }) => cells.length === width);
+  return loose ? { ...loose, end: nextLine(text, start + line.length) } : strict;
+}
+
+function split(text: string, start: number, separator: string, close: typeof closingMark): Split {
+  const row: Split = { cells: [], end: start, lines: 1 };
+  for (let at = start; ; at++) {
+    const opening = text[at] === " " && text[at + 1] === '"' ? at + 1 : at;
+    const closing = text[opening] === '"' ? close(text, opening, separator) : opening;
+    const end = endOfCell(text, Math.max(at, closing), separator);
+    if (closing > opening && !text.slice(closing + 1, end).trim()) {
+      const cell = text.slice(opening + 1, closing);
+      row.cells.push(cell.replaceAll('""', '"'));
+      row.lines += cell.match(/\r\n?|\n/g)?.length ?? 0;
+      at = end;
+    } else {
+      if (closing < 0) row.isUnclosed = true;
+      row.cells.push(text.slice(at, endOfCell(text, at, separator)));
+      at += row.cells.at(-1)?.length ?? 0;
+    }
+    if (text[at] !== separator) return { ...row, end: nextLine(text, at) };
+  }
+}
+
+/** The next mark that is not doubled, or -1. */
+function closingMark(text: string, opening: number, _separator: string): number {
+  let at = text.indexOf('"', opening + 1);
+  while (at >= 0 && text[at + 1] === '"') at = text.indexOf('"', at + 2);
+  return at;
+}
+
+/** The next mark that ends a cell, or -1. */
+function lastMark(line: string, opening: number, separator: string): number {
+  const at = line.indexOf(`"${separator}`, opening + 1);
+  return at < 0 && line.endsWith('"') ? line.length - 1 : at;
+}
+
+function endOfCell(text: string, from: number, separator: string): number {
+  let at = from;
+  while (at < text.length && text[at] !== separator && text[at] !== "\n" && text[at] !== "\r") at++;
+  return at;
+}
+
+function nextLine(text: string, end: number): number {
+  return end + (text.startsWith("\r\n", end) ? 2 : 1);
+}
