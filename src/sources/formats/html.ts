@@ -2,7 +2,8 @@ import { oneLine } from "./content.ts";
 import { dayOf } from "./dates.ts";
 import { articleOf } from "./html/article.ts";
 import { markdownOf } from "./html/markdown.ts";
-import { type Element, findAll, parseHtml, textIn, without } from "./tree.ts";
+import { shown } from "./html/shown.ts";
+import { type Element, findAll, parseHtml, textIn } from "./tree.ts";
 
 export type ParsedPage = {
   title?: string;
@@ -12,22 +13,21 @@ export type ParsedPage = {
   article: string;
 };
 
-const NOT_TEXT = /^(?:title|script|style|svg|iframe|select|textarea|video|audio|canvas|object|annotation|rt|rp)$/;
 /** A page with less prose than this is a list of links or a notice, and is given whole. */
 export const SHORTEST_ARTICLE = 200;
 
-/** A page's article as Markdown, or all of the document. Given its `url`, a whole page keeps its links' targets. */
+/** A page's article as Markdown, or all of the document. A whole page or a file keeps its links' targets. */
 export async function htmlToMarkdown(
   html: string,
   { url, whole }: { url?: string; whole?: boolean } = {},
 ): Promise<ParsedPage> {
   const document = parseHtml(html);
-  const root = without(document, ({ name }) => NOT_TEXT.test(name));
+  const root = shown(document, Boolean(url) || !whole);
   const article = whole && !url ? "" : markdownOf(articleOf(root));
   const page = { ...metadataOf(document), article };
   if (!whole && article.length >= SHORTEST_ARTICLE) return { ...page, markdown: article };
   if (url) spellOutLinks(root, url);
-  return { ...page, markdown: markdownOf(root) };
+  return { ...page, markdown: markdownOf(root, whole && !url) };
 }
 
 const MOST_LINKS = 1000;

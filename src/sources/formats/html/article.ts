@@ -1,5 +1,6 @@
 import { childrenOf, type Element, isElement, without } from "../tree.ts";
 import { cellsOf, isBlock, isHeading } from "./elements.ts";
+import type { Marked } from "./shown.ts";
 
 type Measure = {
   /** Characters of text outside boilerplate, and how many of them are in links. */
@@ -38,6 +39,7 @@ export function articleOf(root: Element): Element {
 
 function measure(element: Element, ancestry: Ancestry, measures: Measures): Measure {
   const { name, attributes, children } = element;
+  if ((element as Partial<Marked>).look?.aside) return measureText("", ancestry);
   const block = isBlock(element);
   const inside = {
     inLink: ancestry.inLink || (name === "a" && /^[^#]/.test(attributes.href ?? "")),
