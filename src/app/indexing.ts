@@ -12,6 +12,8 @@ export type Indexed = {
   gaps: string[];
   /** Which credentials were withheld. */
   notices?: string[];
+  /** What is no document, by the reason. The path of a folder ends in a slash. */
+  skipped?: { reason: string; paths: string[] }[];
   /** Undefined if the wait ended before embedding did. Keyword search works without vectors. */
   vectors?: { missing: number; problem?: string };
 };
@@ -27,10 +29,24 @@ export async function refreshSources(
   const gaps = refreshed?.flatMap((outcome) => outcome?.gaps ?? []) ?? [];
   const unreadParts = refreshed?.flatMap((outcome) => outcome?.unreadParts ?? []) ?? [];
   const notices = refreshed?.flatMap((outcome) => outcome?.notices ?? []) ?? [];
-  return { gaps, unreadParts, notices };
+  const byReason = new Map<string, Set<string>>();
+  for (const { path, reason } of refreshed?.flatMap((outcome) => outcome?.skipped ?? []) ?? [])
+    byReason.set(reason, (byReason.get(reason) ?? new Set<string>()).add(path));
+  const skipped = [...byReason].map(([reason, paths]) => ({ reason, paths: [...paths].sort() }));
+  return { gaps, unreadParts, notices, ...(skipped.length > 0 && { skipped }) };
 }
 
-/** Brings keyword search up to date, then waits for all the vectors, or at most `vectorsMs`. */
+/** Waits for as much of OCR and of the vectors as a question should. An abort ends only the wait. */
+export async function catchUp(
+  { opened, index }: BuiltIns,
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  for (const { server } of opened) await server.scans?.readFew(onProgress, signal);
+  await index?.catchUp(onProgress, signal);
+}
+
+/** Brings keyword search up to date, then waits for all the vectors and scans, or only for the vectors and at most `vectorsMs`. */
 export async function refreshIndex(
   builtIns: BuiltIns,
   onProgress: (progress: Progress) => void,
@@ -40,7 +56,13 @@ export async function refreshIndex(
   const refreshed = await refreshSources(builtIns, onProgress, signal);
   if (!builtIns.index || signal.aborted) return refreshed;
   const embedding = builtIns.index.embed(onProgress, signal);
-  return { ...refreshed, vectors: await (vectorsMs === undefined ? embedding : within(vectorsMs, embedding)) };
+  if (vectorsMs !== undefined) return { ...refreshed, vectors: await within(vectorsMs, embedding) };
+  // Scans come last, since they take the longest.
+  const vectors = await embedding;
+  const read = await Promise.all(builtIns.opened.map(({ server }) => server.scans?.readAll(onProgress, signal)));
+  if (!read.includes(true) || signal.aborted) return { ...refreshed, vectors };
+  const finished = await refreshSources(builtIns, onProgress, signal);
+  return { ...finished, vectors: await builtIns.index.embed(onProgress, signal) };
 }
 
 /** Downloads the other models that questions will need, and gives what went wrong. */

@@ -21,7 +21,7 @@ import { awaitRules } from "../run/servers.ts";
 import type { Progress } from "../sources/built-in.ts";
 import { count } from "../text/phrases.ts";
 import { fingerprintOf } from "./fingerprint.ts";
-import { refreshSources } from "./indexing.ts";
+import { catchUp, refreshSources } from "./indexing.ts";
 import { openingFor } from "./opening.ts";
 import { policyOf } from "./policy.ts";
 import type { SharedParts } from "./shared.ts";
@@ -109,6 +109,8 @@ export class RunStarter {
     const store = parts.store();
     const onProgress = (progress: Progress) => emit({ type: "index_progressed", ...progress });
     const { gaps } = await refreshSources(builtIns, onProgress, signal);
+    const unread = () => builtIns.opened.flatMap(({ server }) => server.unread?.() ?? []);
+    const ofSingleFiles = new Set(unread());
 
     const policy = policyOf(state.opening?.readOnly ? { ...parts.settings, readOnly: true } : parts.settings);
     const permissions = new Permissions(parts.home);
@@ -123,6 +125,7 @@ export class RunStarter {
       judgesAll: parts.settings.judge,
       warmEntailment: parts.entailer?.warm,
       fallback: quoteBest,
+      unread,
       person: options,
       isServed: options.isServed,
       toolSimilarity: parts.toolSimilarity,
@@ -132,10 +135,10 @@ export class RunStarter {
     Object.assign(run, { entail: entailWithin(run, parts.entailer) }, parts.ranker && meaningWithin(run, parts.ranker));
     await awaitRules(run, first[0]?.type === "run_started" ? first[0].budget : state.budget);
     for (const event of first) await run.record(event);
-    for (const gap of gaps) await run.recordGap(gap);
-    // Missing vectors may take half of the time. After that, searches go by words and say so.
+    for (const gap of gaps) if (!ofSingleFiles.has(gap)) await run.recordGap(gap);
+    // Scans and missing vectors may take half of the time. After that, searches go by words and say so.
     const halfway = (run.clock.now() + researchDeadline(state.budget)) / 2;
-    if (!state.plan) await run.by(halfway, async (stop) => builtIns.index?.catchUp(onProgress, stop));
+    if (!state.plan) await run.by(halfway, (stop) => catchUp(builtIns, onProgress, stop));
     return drive(run, proposer);
   }
 }

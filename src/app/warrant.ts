@@ -10,7 +10,7 @@ import type { Progress } from "../sources/built-in.ts";
 import { flagHints, SOURCES } from "../sources/registry.ts";
 import { type Catalogue, catalogueOf } from "./catalogue.ts";
 import type { Finding } from "./doctor.ts";
-import { type Indexed, prefetchModels, refreshIndex, refreshSources } from "./indexing.ts";
+import { catchUp, type Indexed, prefetchModels, refreshIndex, refreshSources } from "./indexing.ts";
 import { newRunId } from "./opening.ts";
 import { type Hits, searchBuiltIns } from "./search.ts";
 import { SharedParts } from "./shared.ts";
@@ -92,14 +92,14 @@ export function createWarrant({ approve, answer, review, ...config }: Config & P
       const { builtIns } = await parts.sources();
       const hints = flagHints(SOURCES.filter(({ isIndexed }) => isIndexed));
       if (!builtIns.index) throw new UsageError(`There is nothing to index. Give ${hints.join(" or ")}.`);
-      const { gaps, unreadParts, notices, vectors } = await refreshIndex(builtIns, onProgress, orClosing(signal));
+      const { gaps, unreadParts, ...rest } = await refreshIndex(builtIns, onProgress, orClosing(signal));
       const unfetched = await prefetchModels(parts, onProgress, orClosing(signal));
-      return { gaps: [...gaps, ...unreadParts, ...unfetched], notices, vectors };
+      return { gaps: [...gaps, ...unreadParts, ...unfetched], ...rest };
     },
     async search(query, { limit = 10, onProgress = () => {}, signal } = {}) {
       const { toolbox, builtIns } = await parts.sources();
       await refreshSources(builtIns, onProgress, orClosing(signal));
-      await builtIns.index?.catchUp(onProgress, orClosing(signal));
+      await catchUp(builtIns, onProgress, orClosing(signal));
       return searchBuiltIns(toolbox, query, limit, orClosing(signal));
     },
     async tools(options = {}) {

@@ -19,5 +19,9 @@ export const LIMITS = {
   documentPassages: 250_000,
   /** For each megabyte of the file, or part of one. */
   pdfSeconds: 10,
+  /** The pages of one file that OCR reads, and how long it may take over each. */
+  scanPages: 500,
+  scanSeconds: 300,
+  picturePixels: 250_000_000,
   jsonDepth: 100,
 } as const;

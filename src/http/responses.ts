@@ -24,6 +24,7 @@ export const SourcesView = z.object({
   ),
   indexing: z.object({ label: z.string(), done: z.number(), total: z.number() }).optional(),
   gaps: z.array(z.string()),
+  skipped: z.array(z.string()),
 }) satisfies z.ZodType<service.SourcesView>;
 
 export const Accepted = z.object({ run: z.string() });

@@ -7,7 +7,7 @@ import { actionsOf, describeAction } from "../log/actions.ts";
 import type { Conclusion, Result } from "../log/result.ts";
 import type { RunState } from "../log/state.ts";
 import type { Store } from "../log/store.ts";
-import { clip, count } from "../text/phrases.ts";
+import { clip, count, fewGaps } from "../text/phrases.ts";
 import { gapsOf } from "./gaps.ts";
 import { append } from "./journal.ts";
 import { judgeStage } from "./judge.ts";
@@ -32,14 +32,18 @@ export async function conclude(run: Run, ending: Ending): Promise<Result> {
   const { state } = run;
   const stages = run.judge ? [...CHECKS, judgeStage(run, run.judge)] : CHECKS;
   const reviewed = "draft" in ending ? await reviewOf(run, ending.draft, stages) : undefined;
-  const gaps = [...gapsOf(state), ...(ending.reason ? [ending.reason] : [])];
+  const known = [...gapsOf(state), ...(ending.reason ? [ending.reason] : [])];
   const waits = `The run is paused: ${count(state.pending.length, "call")} must be decided by a person.`;
-  const conclusion: Conclusion =
+  const concluded = (gaps: string[]): Conclusion =>
     "status" in ending
       ? { status: ending.status, answer: ending.reason ?? waits, ...NOTHING_CITED }
       : "conclusion" in ending
         ? ending.conclusion(gaps)
         : answered(state, reviewed as Reviewed, gaps);
+  // When nothing was found, any file that could not be read may hold the answer.
+  const unread = concluded(known).status === "no_sources" ? (run.unread?.() ?? []) : [];
+  const gaps = [...known, ...fewGaps(unread.filter((gap) => !known.includes(gap)))];
+  const conclusion = concluded(gaps);
   if (conclusion.status === "no_sources" && state.ledger.size > 0)
     conclusion.nearest = (await rankLedger(run)).passages.slice(0, NEAREST).map(({ source }) => source);
   const result = resultOf(state, conclusion, gaps, run.clock.now());

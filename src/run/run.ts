@@ -41,6 +41,8 @@ export type RunContext = {
   warmEntailment?(): void;
   /** An answer from the ledger alone, for when the proposer cannot give one. */
   fallback(run: Run): Promise<string>;
+  /** The files that could not be read, a sentence each. They are gaps if nothing is found. */
+  unread?(): string[];
   toolSimilarity: ToolSimilarity;
   signal: AbortSignal;
   emit(event: RunEvent): void;

@@ -10,6 +10,7 @@ import { onlyReads } from "../run/calls/traits.ts";
 import { cutShort } from "../run/conclude.ts";
 import { checkRules } from "../run/dead-rules.ts";
 import { append } from "../run/journal.ts";
+import { leftOutLine } from "../text/phrases.ts";
 import { decider } from "./decisions.ts";
 import { Dispatcher, type ServiceOptions } from "./dispatcher.ts";
 import { LOCAL, Refused, type RunView, type Service, type SourcesView, validating } from "./service.ts";
@@ -24,7 +25,7 @@ export async function openService(parts: SharedParts, options: ServiceOptions): 
   const dispatcher = new Dispatcher(parts, store, options);
   const { drivers } = dispatcher;
   const closing = new AbortController();
-  const index: Pick<SourcesView, "indexing" | "gaps"> = { gaps: [] };
+  const index: Pick<SourcesView, "indexing" | "gaps" | "skipped"> = { gaps: [], skipped: [] };
 
   async function readOwn(person: string, id: string): Promise<RunState> {
     const state = new RunState(id, await store.read(id));
@@ -44,7 +45,11 @@ export async function openService(parts: SharedParts, options: ServiceOptions): 
   await dispatcher.start();
   toolbox.start().catch(onError);
   refreshIndex(builtIns, (indexing) => Object.assign(index, { indexing }), closing.signal)
-    .then(({ gaps }) => Object.assign(index, { gaps }), onError)
+    .then(
+      ({ gaps, unreadParts, skipped = [] }) =>
+        Object.assign(index, { gaps: [...gaps, ...unreadParts], skipped: skipped.map(leftOutLine) }),
+      onError,
+    )
     .finally(() => Object.assign(index, { indexing: undefined }));
 
   return {

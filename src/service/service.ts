@@ -15,6 +15,8 @@ export type SourcesView = {
   indexing?: { label: string; done: number; total: number };
   /** What could not be read. */
   gaps: string[];
+  /** What is no document: a line for each reason. */
+  skipped: string[];
 };
 
 export type GivenRuling = Omit<Ruling, "at" | "by">;

@@ -11,12 +11,24 @@ export type BuiltIn = {
   create(): McpServer;
   /**
    * Brings its index up to date. `gaps` says what could not be read, a sentence each, `unreadParts` what only in part, and
-   * `notices` what was withheld.
+   * `notices` what was withheld. `skipped` is what was no document.
    */
   refresh?(
     onProgress: (progress: Progress) => void,
     signal?: AbortSignal,
-  ): Promise<{ gaps: string[]; unreadParts?: string[]; notices?: string[] }>;
+  ): Promise<{
+    gaps: string[];
+    unreadParts?: string[];
+    notices?: string[];
+    skipped?: { path: string; reason: string }[];
+  }>;
+  /** The gaps that concern single files. Its searches give those that bear on their query, and a run that finds nothing gives all. */
+  unread?(): string[];
+  /** OCR of the pages that a refresh left waiting: all of them, telling whether there were any, or as many as a question waits for. */
+  scans?: {
+    readAll(onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<boolean>;
+    readFew(onProgress: (progress: Progress) => void, signal: AbortSignal): Promise<void>;
+  };
   close(): Promise<void>;
 };
 

@@ -57,3 +57,20 @@ export function localTime(time: number | string | Date): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
 }
+
+const GAPS_NAMED = 10;
+
+/** The first few gaps about files, each once, and a count of the rest. */
+export function fewGaps(all: string[]): string[] {
+  const gaps = [...new Set(all)];
+  const omitted = gaps.splice(GAPS_NAMED).length;
+  return omitted ? [...gaps, `${omitted} more could not be read; \`warrant index\` lists them.`] : gaps;
+}
+
+const PATHS_NAMED = 10;
+
+/** A line on what was left out for one reason. */
+export function leftOutLine({ reason, paths }: { reason: string; paths: string[] }): string {
+  const more = paths.length > PATHS_NAMED ? ` and ${grouped(paths.length - PATHS_NAMED)} more` : "";
+  return `${reason} (${grouped(paths.length)}): ${paths.slice(0, PATHS_NAMED).join(", ")}${more}`;
+}

@@ -1,7 +1,7 @@
 import { signatureOf } from "../../run/menu/slim.ts";
 import type { Progress } from "../../sources/built-in.ts";
 import { factsAbout } from "../../text/passage.ts";
-import { clip, count, printable } from "../../text/phrases.ts";
+import { clip, count, leftOutLine, printable } from "../../text/phrases.ts";
 import { EXIT } from "../exit.ts";
 import type { Options } from "../options.ts";
 import { withWarrant } from "../session.ts";
@@ -21,6 +21,8 @@ export async function index(options: Options): Promise<void> {
     const indexed = await withProgress((onProgress) => warrant.index({ onProgress }));
     if (options.json) return printJson(indexed);
     const { missing = 0, problem } = indexed.vectors ?? {};
+    if (indexed.skipped) print("Left out:");
+    for (const group of indexed.skipped ?? []) print(wrap(`  ${printable(leftOutLine(group))}`));
     for (const gap of indexed.gaps) print(`! ${printable(gap)}`);
     for (const notice of indexed.notices ?? []) print(printable(notice));
     if (problem) print(`! ${printable(problem)}`);

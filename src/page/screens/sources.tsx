@@ -31,6 +31,7 @@ export function Sources() {
         </ul>
       )}
       <Warnings title="Could not be read" lines={data?.gaps ?? []} />
+      <Warnings title="Left out" lines={data?.skipped ?? []} tone="" />
     </>
   );
 }

@@ -13,7 +13,7 @@ export async function documentsIn(folders: Folder[], under = ""): Promise<Entry[
   const wanted = segmented(under);
   for (const folder of folders) {
     const inside = folder.keyOf(under);
-    for (const key of (await folder.index.stamps()).keys()) {
+    for (const key of await folder.keys()) {
       const isInside = inside === "" || (inside && key.startsWith(`${inside}/`));
       const isUnder = isInside || fullPath(folder, dirname(key)).includes(wanted);
       // A folder inside another has its documents twice.

@@ -6,6 +6,7 @@ import type { Failure } from "../../search/sync.ts";
 import { decode } from "../../text/decode.ts";
 import { checkSize } from "../formats/content.ts";
 import { formatOf } from "../formats/formats.ts";
+import { isBuilt, isInstalled, isSlackExport, LEFT_OUT, reasonByName } from "./left-out.ts";
 
 /** `key` is the path within the folder, with forward slashes. */
 export type DocumentFile = { key: string; size: number; stamp: string };
@@ -15,7 +16,6 @@ type IgnoreFile = { prefix: string; patterns: Ignore };
 
 const UNSUPPORTED_DOCUMENT =
   /\.(doc|ppt|pps|xls|xlsb|od[ps]|rtf|epub|rst|adoc|pages|numbers|eml|msg|mht|mhtml|one|wpd|xps|gdoc|gsheet|gslides)$/i;
-const SKIPPED = /^(?:\.|~\$|node_modules$|__MACOSX$)/;
 /** Patterns in the later file take precedence. */
 const IGNORE_FILES = [".gitignore", ".warrantignore"];
 
@@ -26,12 +26,13 @@ export function readBytes(root: string, { key, size }: DocumentFile): Uint8Array
 }
 
 /**
- * The documents under a folder; those in an unsupported format are listed as failures.
+ * The documents under a folder; those in an unsupported format are listed as failures, and all else as skipped.
  * Symbolic links are never followed. A target inside the folder is found under its own name.
  */
-export function listFiles(root: string): { files: DocumentFile[]; failures: Failure[] } {
+export function listFiles(root: string): { files: DocumentFile[]; failures: Failure[]; skipped: Failure[] } {
   const files: DocumentFile[] = [];
   const failures: Failure[] = [];
+  const skipped: Failure[] = [];
   const attempt = (key: string, action: () => void) => {
     try {
       action();
@@ -45,21 +46,33 @@ export function listFiles(root: string): { files: DocumentFile[]; failures: Fail
     const { size, mtimeMs, ctimeMs } = statSync(`${root}/${key}`);
     files.push({ key, size, stamp: `${size} ${mtimeMs} ${ctimeMs}` });
   };
-  const addFolder = (prefix: string, outer: IgnoreFile[]) => {
+  const addFolder = (prefix: string, outer: IgnoreFile[], isUnderExport = false) => {
     const entries = readdirSync(join(root, prefix), { withFileTypes: true });
+    if (prefix && isInstalled(entries)) return void skipped.push({ key: prefix, reason: LEFT_OUT.installed });
     const ignoreFiles = [...ignoreFilesIn(root, prefix, entries), ...outer];
+    const isInExport = isUnderExport || isSlackExport(entries);
     for (const entry of entries) {
-      const key = prefix + entry.name;
-      if (SKIPPED.test(entry.name)) continue;
-      if (entry.isDirectory()) {
-        if (!isIgnored(`${key}/`, ignoreFiles)) attempt(key, () => addFolder(`${key}/`, ignoreFiles));
-      } else if (entry.isFile() && (formatOf(key) || UNSUPPORTED_DOCUMENT.test(key)) && !isIgnored(key, ignoreFiles)) {
-        attempt(key, () => addFile(key));
-      }
+      const name = prefix + entry.name;
+      const key = entry.isDirectory() ? `${name}/` : name;
+      const reason =
+        isInExport && key.endsWith(".json") ? LEFT_OUT.slack : reasonToSkip(entry, key, entries, ignoreFiles);
+      if (reason) skipped.push({ key, reason });
+      else attempt(name, () => (entry.isDirectory() ? addFolder(key, ignoreFiles, isInExport) : addFile(key)));
     }
   };
   attempt("", () => addFolder("", []));
-  return { files, failures };
+  return { files, failures, skipped };
+}
+
+function reasonToSkip(entry: Dirent, key: string, siblings: Dirent[], ignoreFiles: IgnoreFile[]): string | undefined {
+  const byName = reasonByName(entry.name);
+  if (byName) return byName;
+  const ignored = isIgnored(key, ignoreFiles);
+  if (ignored) return LEFT_OUT.ignored;
+  if (ignored === undefined && isBuilt(entry, siblings)) return LEFT_OUT.built;
+  if (entry.isDirectory()) return undefined;
+  if (!entry.isFile()) return entry.isSymbolicLink() ? LEFT_OUT.link : LEFT_OUT.special;
+  return formatOf(key) || UNSUPPORTED_DOCUMENT.test(key) ? undefined : LEFT_OUT.unknown;
 }
 
 /**
@@ -81,7 +94,7 @@ export function wouldBeRead(root: string, former: [key: string, text: string][])
   };
   return (key) => {
     const names = key.split("/");
-    if (!formatOf(key) || names.some((name) => SKIPPED.test(name))) return false;
+    if (!formatOf(key) || names.some(reasonByName)) return false;
     const prefixes = names.map((_, at) =>
       names
         .slice(0, at)
@@ -112,11 +125,11 @@ function ignoreFilesIn(root: string, prefix: string, entries: Dirent[]): IgnoreF
   return texts.length ? [{ prefix, patterns: ignore().add(texts.join("\n")) }] : [];
 }
 
-/** The innermost ignore file that matches a path decides. */
-function isIgnored(key: string, ignoreFiles: IgnoreFile[]): boolean {
+/** The innermost ignore file that matches a path decides. Undefined if none does. */
+function isIgnored(key: string, ignoreFiles: IgnoreFile[]): boolean | undefined {
   for (const { prefix, patterns } of ignoreFiles) {
     const { ignored, unignored } = patterns.test(key.slice(prefix.length));
     if (ignored || unignored) return ignored;
   }
-  return false;
+  return undefined;
 }

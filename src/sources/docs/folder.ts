@@ -4,12 +4,18 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { reasonOf, UsageError } from "../../base/errors.ts";
 import type { Collection } from "../../search/collection.ts";
 import type { Index } from "../../search/index.ts";
-import { sync } from "../../search/sync.ts";
+import { type Failure, sync } from "../../search/sync.ts";
+import { count } from "../../text/phrases.ts";
 import type { Progress } from "../built-in.ts";
+import { formatOf } from "../formats/formats.ts";
+import type { Recognise } from "../formats/ocr/scans.ts";
 import { type DocumentFile, listFiles, readBytes } from "./files.ts";
 import { CommitDates } from "./history/dates.ts";
 import { SeenChanges } from "./history/seen-changes.ts";
-import { type DocumentMeta, READER_VERSION, readDocument, type StoredPassage } from "./read.ts";
+import { LEFT_OUT } from "./left-out.ts";
+import { type DocumentMeta, READER_VERSION, type StoredPassage } from "./read.ts";
+import { KeptScans } from "./scans.ts";
+import type { UnreadFile } from "./unread.ts";
 
 /** The real path of a folder that the user named. */
 export function findFolder(path: string): string {
@@ -27,19 +33,26 @@ export function findFolder(path: string): string {
 export class Folder {
   readonly index: Collection<StoredPassage, DocumentMeta>;
   readonly name: string;
-  /** As of the last refresh. */
+  /** What weakens every answer from it, as of the last refresh. */
   gaps: string[] = [];
   metas = new Map<string, DocumentMeta>();
   readonly root: string;
   readonly seenChanges: SeenChanges;
   readonly commitDates: CommitDates;
   readonly #workingFolder = process.cwd();
+  readonly #scans: KeptScans;
+  #files = new Map<string, DocumentFile>();
+  #failures: Failure[] = [];
+  #skipped = new Map<string, string>();
+  /** Why OCR itself failed on a file. The next command tries it again. */
+  readonly #stalled = new Map<string, string>();
 
   constructor(root: string, index: Index) {
     this.root = root;
     this.index = index.collection(`docs:${root}`);
     this.seenChanges = new SeenChanges(index, root);
     this.commitDates = new CommitDates(index, root);
+    this.#scans = new KeptScans(index, root);
     this.name = this.pathOf("");
   }
 
@@ -55,14 +68,14 @@ export class Folder {
   }
 
   async refresh(onProgress?: (progress: Progress) => void, signal?: AbortSignal): Promise<void> {
-    const { files, failures } = listFiles(this.root);
+    const { files, failures, skipped } = listFiles(this.root);
     const stamps = await this.index.stamps();
     await this.seenChanges.scrub((key) => this.index.passages(key));
     const sources = files.map((file) => {
       const [stamp, before] = [`${READER_VERSION} ${file.stamp}`, stamps.get(file.key)];
       // A stored stamp goes on with the digest of the file's bytes.
       const isUntouched = before?.startsWith(`${stamp} `);
-      return { key: file.key, stamp: (isUntouched && before) || stamp, read: () => this.#read(file, stamp, before) };
+      return { key: file.key, stamp: (isUntouched && before) || stamp, read: () => this.#read(file, before) };
     });
     const label = `Indexing ${this.name}`;
     const unread = await sync(this.index, sources, (done, total) => onProgress?.({ label, done, total }), signal);
@@ -75,18 +88,80 @@ export class Folder {
     await this.#recordDeletions(stamps, new Set(files.map(({ key }) => key)));
     this.commitDates.expire();
     this.metas = await this.index.metas();
-    this.gaps = [...failures, ...unread].map(({ key, reason }) => `Could not read ${this.pathOf(key)}: ${reason}.`);
+    await this.#scans.prune(async () => [...(await this.index.stamps()).values()].map(digestIn));
+    this.#files = new Map(files.map((file) => [file.key, file]));
+    this.#skipped = new Map(skipped.map(({ key, reason }) => [key, reason]));
+    this.#failures = [...failures, ...unread].filter(({ key }) => key);
+    this.gaps = failures.filter(({ key }) => !key).map((failure) => this.#unreadFile(failure).gap);
     if (!files.length && !failures.length) this.gaps.push(`${this.name} holds no documents.`);
   }
 
+  /** The files of which nothing was read, and those that wait for OCR. */
+  get unreadFiles(): UnreadFile[] {
+    const scans = [...this.metas].flatMap(([key, { waiting, isTextless, unread }]) => {
+      const reason = this.#stalled.get(key) ?? unread;
+      if (waiting && !this.#stalled.has(key)) return { key, gap: this.#waitingGap(key, waiting), isWaiting: true };
+      const isFailure = waiting || (isTextless && (reason || !isPicture(key)));
+      return isFailure ? this.#unreadFile({ key, reason: reason ?? "OCR found no text in it" }) : [];
+    });
+    return [...this.#failures.map((failure) => this.#unreadFile(failure)), ...scans];
+  }
+
+  /** What is no document. A folder's path ends in a slash. */
+  get skipped(): { path: string; reason: string }[] {
+    const blank = [...this.metas]
+      .filter(([key, { waiting, isTextless, unread }]) => isTextless && !waiting && !unread && isPicture(key))
+      .map(([key]) => [key, LEFT_OUT.textless] as const);
+    return [...this.#skipped, ...blank].map(([key, reason]) => ({
+      path: this.pathOf(key) + (key.endsWith("/") ? "/" : ""),
+      reason,
+    }));
+  }
+
+  /** Whether it, or a folder that holds it, was skipped. */
+  isSkipped(key: string): boolean {
+    const folders = [...key.matchAll(/\//g)].map(({ index }) => key.slice(0, index + 1));
+    return [key, ...folders].some((each) => this.#skipped.has(each));
+  }
+
+  /** The documents that are indexed. A photo is none. */
+  async keys(): Promise<string[]> {
+    return [...(await this.index.stamps()).keys()].filter((key) => !this.metas.get(key)?.isTextless);
+  }
+
+  /** The files that wait for OCR: documents before pictures, and short ones first. */
+  get waitingScans(): { key: string; pages: number }[] {
+    return [...this.metas]
+      .flatMap(([key, { waiting }]) => (waiting && !this.#stalled.has(key) ? { key, pages: waiting } : []))
+      .sort((a, b) => +isPicture(a.key) - +isPicture(b.key) || a.pages - b.pages || (a.key < b.key ? -1 : 1));
+  }
+
+  /** Indexes a file again, with the pages that `recognise` gives. It never rejects. */
+  async recognise(key: string, recognise: Recognise): Promise<void> {
+    const file = this.#files.get(key);
+    if (!file) return;
+    try {
+      const { bytes, digest, stamp } = this.#open(file);
+      const document = await this.#scans.read(key, bytes, digest, recognise);
+      // A refresh may have found it edited or deleted meanwhile.
+      if (this.#files.get(key)?.stamp !== file.stamp) return;
+      await this.index.put([{ key, stamp, ...document }]);
+      this.metas.set(key, document.meta ?? {});
+    } catch (error) {
+      this.#stalled.set(key, reasonOf(error));
+    }
+  }
+
   get unreadParts(): string[] {
-    return [...this.metas.keys()].flatMap((key) => this.unreadPartsOf(key));
+    const readInPart = [...this.metas].filter(([, { isTextless, waiting }]) => !isTextless && !waiting);
+    return readInPart.flatMap(([key]) => this.unreadPartsOf(key));
   }
 
   /** What could not be read of a document that is otherwise indexed. */
   unreadPartsOf(key: string): string[] {
-    const unread = this.metas.get(key)?.unread;
-    return unread ? [`Could not read all of ${this.pathOf(key)}: ${unread}.`] : [];
+    const { unread, waiting } = this.metas.get(key) ?? {};
+    const parts = unread ? [`Could not read all of ${this.pathOf(key)}: ${unread}.`] : [];
+    return waiting ? [...parts, this.#waitingGap(key, waiting)] : parts;
   }
 
   get notices(): string[] {
@@ -104,27 +179,52 @@ export class Folder {
     return statSync(join(this.root, key)).mtime.toLocaleDateString("sv");
   }
 
+  #unreadFile({ key, reason }: Failure): UnreadFile {
+    return { key, gap: `Could not read ${this.pathOf(key)}: ${reason}.` };
+  }
+
+  #waitingGap(key: string, pages: number): string {
+    return `OCR has yet to read ${count(pages, "page")} of ${this.pathOf(key)}; ask again, or run \`warrant index\`.`;
+  }
+
   async #recordDeletions(before: Map<string, string>, present: Set<string>): Promise<void> {
     if (present.size === before.size && [...present].every((key) => before.has(key))) return;
     // A file that is now ignored is still there.
-    const missing = [...before].filter(([key]) => !present.has(key) && !existsSync(join(this.root, key)));
+    const missing = [...before].filter(
+      ([key]) => !present.has(key) && !isPicture(key) && !existsSync(join(this.root, key)),
+    );
     const added = [...(await this.index.stamps())].filter(([key]) => !before.has(key));
     await this.seenChanges.recordDeletions(missing, added);
   }
 
-  async #read(file: DocumentFile, fileStamp: string, stampBefore?: string) {
+  #open(file: DocumentFile) {
     const bytes = readBytes(this.root, file);
     const digest = hash("sha256", bytes, "base64url");
-    const stamp = `${fileStamp} ${digest}`;
+    return { bytes, digest, stamp: `${READER_VERSION} ${file.stamp} ${digest}` };
+  }
+
+  async #read(file: DocumentFile, stampBefore?: string) {
+    const { bytes, digest, stamp } = this.#open(file);
     const isSameReader = stampBefore?.startsWith(`${READER_VERSION} `);
     if (isSameReader && stampBefore?.endsWith(digest)) return { stamp };
-    const document = { ...(await readDocument(file.key, bytes)), stamp };
+    const document = { ...(await this.#scans.read(file.key, bytes, digest)), stamp };
     if (!stampBefore) return document;
     // Passages from an older reader version may differ although the file was not edited.
     const before = isSameReader ? await this.index.passages(file.key) : document.passages;
-    if (before) await this.seenChanges.record(file.key, before, document.passages, this.savedOn(file.key));
+    // Two scans of one page differ by their misread characters, which are no changes.
+    const typed = (passages: StoredPassage[]) => passages.filter(({ ocr }) => !ocr);
+    if (before)
+      await this.seenChanges.record(file.key, typed(before), typed(document.passages), this.savedOn(file.key));
     return document;
   }
+}
+
+function isPicture(key: string): boolean {
+  return formatOf(key)?.isPicture ?? false;
+}
+
+function digestIn(stamp: string): string {
+  return stamp.slice(stamp.lastIndexOf(" ") + 1);
 }
 
 function within(folder: string, path: string): string | undefined {

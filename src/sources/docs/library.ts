@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { Index } from "../../search/index.ts";
 import type { Findings, Passage } from "../../text/passage.ts";
+import { fewGaps } from "../../text/phrases.ts";
 import type { Progress } from "../built-in.ts";
 import { WITHHELD } from "../credentials/withhold.ts";
 import { documentsCalled, documentsIn, type Entry, titleOf } from "./catalogue.ts";
@@ -8,6 +9,8 @@ import { Folder, findFolder } from "./folder.ts";
 import type { Wanted } from "./history/changes.ts";
 import { historyOf } from "./history/history.ts";
 import type { StoredPassage } from "./read.ts";
+import { ScanQueue } from "./scan-queue.ts";
+import { remarksOn } from "./unread.ts";
 import { replaces } from "./versions.ts";
 
 /** How long after a refresh the folders are taken to be unchanged. */
@@ -16,7 +19,6 @@ const OLD_VERSION_WEIGHT = 0.65;
 /** Each further hit in one document counts this much less, which leaves room for other documents and versions. */
 const REPEAT_WEIGHT = 0.9;
 const PASSAGES_PER_READ = 400;
-const GAPS_PER_SEARCH = 10;
 
 /** A document, as it is listed. */
 export type Listed = Pick<Passage, "ref" | "title" | "date" | "status">;
@@ -24,6 +26,7 @@ export type Listed = Pick<Passage, "ref" | "title" | "date" | "status">;
 /** All the folders of one server, searched and read as one. */
 export class Library {
   readonly folders: Folder[];
+  readonly scans: ScanQueue;
   #queue: Promise<unknown> = Promise.resolve();
   #refreshedAt = -Infinity;
   readonly #closing = new AbortController();
@@ -33,6 +36,7 @@ export class Library {
   constructor(paths: string[], index: Index) {
     this.#index = index;
     this.folders = [...new Set(paths.map(findFolder))].map((root) => new Folder(root, index));
+    this.scans = new ScanQueue(this.folders, this.#closing.signal);
   }
 
   /** Refreshes are queued, so that concurrent callers do not index the same files twice. */
@@ -48,8 +52,11 @@ export class Library {
     return done;
   }
 
-  async search(query: string, limit: number, folders = this.folders): Promise<Findings> {
+  /** `isInRun`: another search may yet find the answer, so it is for the run to say that nothing was found. */
+  async search(query: string, limit: number, folders = this.folders, isInRun = false): Promise<Findings> {
     await this.refresh(FRESH_MS);
+    await this.scans.keepUp();
+    const unread = folders.flatMap(({ unreadFiles }) => unreadFiles);
     const folderOf = (index: unknown) => folders.find((folder) => folder.index === index) as Folder;
     const said: string[] = [];
     const hits = await this.#index.search(
@@ -74,10 +81,9 @@ export class Library {
     }
     const best = ranked.sort((a, b) => b.score - a.score).slice(0, limit);
     // Many PDFs have a picture for a cover, so unread pages are reported only for documents among the results.
-    const gaps = [...new Set([...best, ...folders].flatMap(({ gaps }) => gaps))];
-    const omitted = gaps.splice(GAPS_PER_SEARCH).length;
-    if (omitted) gaps.push(`${omitted} more could not be read; \`warrant index\` lists them.`);
-    const notices = [...new Set([...said, ...best.flatMap(({ notices }) => notices)])];
+    const remarks = [...best, remarksOn(unread, query, best.length === 0 && !isInRun)];
+    const gaps = fewGaps([...folders, ...remarks].flatMap(({ gaps }) => gaps));
+    const notices = [...new Set([...said, ...remarks.flatMap(({ notices }) => notices)])];
     return { passages: await this.#served(best.map(({ passage }) => passage)), gaps, notices };
   }
 
@@ -113,7 +119,9 @@ export class Library {
 
   async list(): Promise<{ name: string; documents: number }[]> {
     await this.refresh(FRESH_MS);
-    return Promise.all(this.folders.map(async ({ name, index }) => ({ name, documents: (await index.stamps()).size })));
+    return Promise.all(
+      this.folders.map(async (folder) => ({ name: folder.name, documents: (await folder.keys()).length })),
+    );
   }
 
   /** Some of the documents under a folder, and how many there are. */
@@ -130,7 +138,7 @@ export class Library {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await this.#queue;
+    await Promise.all([this.#queue, this.scans.close()]);
   }
 
   /** Looks only in the index, so that a reference cannot reach a file outside the folders. */

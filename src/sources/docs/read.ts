@@ -6,6 +6,7 @@ import { isCredentialList } from "../credentials/values.ts";
 import { WITHHELD, withhold } from "../credentials/withhold.ts";
 import { type Content, checkLines, checkPassages, checkSize } from "../formats/content.ts";
 import { formatOf } from "../formats/formats.ts";
+import type { Recognise } from "../formats/ocr/scans.ts";
 import { readMetadata } from "./metadata.ts";
 import { namesOf, ownStatus, type Successor, successorOf } from "./versions.ts";
 
@@ -18,7 +19,15 @@ export type StoredPassage = Omit<Passage, "ref" | "partOf"> & {
 };
 
 /** Metadata for a whole document. Most documents have none. */
-export type DocumentMeta = { successor?: Successor; unread?: string; withheld?: string[] };
+export type DocumentMeta = {
+  successor?: Successor;
+  unread?: string;
+  withheld?: string[];
+  /** How many of its pages OCR has yet to read. */
+  waiting?: number;
+  /** It is all pictures, and they have given no text. */
+  isTextless?: boolean;
+};
 
 type Document = { passages: StoredPassage[]; meta?: DocumentMeta };
 
@@ -28,20 +37,22 @@ const WHOLE_FILE = "the whole file";
 export const READER_VERSION = 7;
 
 /** `key` is the path within the folder, with forward slashes. Throws with the reason if the file cannot be read. */
-export async function readDocument(key: string, bytes: Uint8Array): Promise<Document> {
+export async function readDocument(key: string, bytes: Uint8Array, recognise?: Recognise): Promise<Document> {
   const format = formatOf(key);
   if (!format) throw new Error("files of this kind are not read");
   checkSize(bytes.length);
   const whole: Document = { passages: [] };
-  for (const content of (await format.readInParts?.(bytes)) ?? [await format.read(bytes)]) {
-    const { passages, meta } = await documentOf(key, content, format.mayBeEmpty);
+  let { mayBeEmpty } = format;
+  for (const content of (await format.readInParts?.(bytes)) ?? [await format.read(bytes, recognise)]) {
+    mayBeEmpty ||= Boolean(content.scans?.length);
+    const { passages, meta } = await documentOf(key, content, mayBeEmpty);
     if (meta?.withheld?.includes(WHOLE_FILE)) return { passages, meta };
     for (const passage of passages) whole.passages.push(passage);
     checkPassages(whole.passages.length);
     const withheld = [...new Set([whole.meta, meta].flatMap((each) => each?.withheld ?? []))];
     if (meta) whole.meta = { ...meta, ...(withheld.length > 0 && { withheld }) };
   }
-  if (!whole.passages.length && !format.mayBeEmpty) throw new Error("it holds no text");
+  if (!whole.passages.length && !mayBeEmpty) throw new Error("it holds no text");
   return whole;
 }
 

@@ -109,14 +109,17 @@ test("a running server notices edits, and a deleted file leaves nothing on disk"
   expect(stored.join()).not.toMatch(/zanzibar/);
 });
 
-test("files that cannot be read are gaps, and stop nothing", async () => {
+test("files that cannot be read are gaps where they may matter, and stop nothing", async () => {
   const folder = scratch({ "a.md": "refund", "binary.txt": "a\0\0\0\0\0\0b", "huge.md": "", "scan.pdf": "" });
   truncateSync(join(folder, "huge.md"), LIMITS.documentBytes + 1);
   const { call, refresh } = await serve(folder);
   const gaps = [/binary\.txt: /, /huge\.md: .*200 MB/, /scan\.pdf/].map((gap) => expect.stringMatching(gap));
   expect(await refresh()).toEqual({ gaps, unreadParts: [] });
-  const result = await call("semantic_search", { query: "refund" });
-  expect(result.structuredContent).toMatchObject({ passages: [{ text: "refund" }], gaps });
+  const search = async (query) => (await call("semantic_search", { query })).structuredContent;
+  const notices = ["3 files could not be read; `warrant index` lists them."];
+  expect(await search("refund")).toEqual({ passages: [expect.objectContaining({ text: "refund" })], notices });
+  expect(await search("huge refund")).toMatchObject({ gaps: [gaps[1]], notices });
+  expect(await search("parking")).toEqual({ passages: [], gaps });
 });
 
 test("collections are listed and can be chosen, and one inside another gives no doubles", async () => {
@@ -145,15 +148,15 @@ test("a missing folder is refused at once, with the fix", () => {
   expect(open).toThrow(/nowhere: it does not exist.*--docs/);
 });
 
-test("a scanned page among printed ones is a gap wherever its document is used, and a blank page is none", async () => {
+test("a page that waits for OCR is a gap wherever its document is used, and a blank page is none", async () => {
   const folder = scratch({
     "lease.pdf": pdf([[["The rent is due monthly."]], "scan", [], "scan"]),
     "a.md": "Parking.",
   });
   const { call, refresh } = await serve(folder);
   const gapsOf = async (name, args) => (await call(name, args)).structuredContent.gaps;
-  const gaps = [expect.stringMatching(/lease\.pdf: .* no text on pages 2, 4;/)];
-  expect(await refresh()).toEqual({ gaps: [], unreadParts: gaps });
+  const gaps = [expect.stringMatching(/yet to read 2 pages of .*lease\.pdf/)];
+  expect(await refresh()).toEqual({ gaps, unreadParts: [] });
   expect(await gapsOf("semantic_search", { query: "rent" })).toEqual(gaps);
   expect(await gapsOf("get_document", { ref: join(folder, "lease.pdf") })).toEqual(gaps);
   expect(await gapsOf("semantic_search", { query: "parking" })).toBeUndefined();

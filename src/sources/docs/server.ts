@@ -5,7 +5,7 @@ import { VERSION } from "../../base/version.ts";
 import type { Index } from "../../search/index.ts";
 import type { Findings } from "../../text/passage.ts";
 import { count } from "../../text/phrases.ts";
-import { type BuiltIn, errorResult, findingsResult, INTERNAL_READ } from "../built-in.ts";
+import { type BuiltIn, callerOf, errorResult, findingsResult, INTERNAL_READ } from "../built-in.ts";
 import { isWithin } from "./history/changes.ts";
 import { Library, type Listed } from "./library.ts";
 
@@ -23,17 +23,22 @@ const DAY = z
 /** The documents server. Throws a `UsageError` at once if a folder is missing. */
 export function docsServer({ folders, index }: { folders: string[]; index: Index }): BuiltIn {
   const library = new Library(folders, index);
+  const unread = () => library.folders.flatMap(({ unreadFiles }) => unreadFiles.map(({ gap }) => gap));
   return {
     create: () => serverOver(library),
     async refresh(onProgress, signal) {
       await library.refresh(0, onProgress, signal);
       const notices = library.folders.flatMap((folder) => folder.notices);
+      const skipped = library.folders.flatMap((folder) => folder.skipped);
       return {
-        gaps: library.folders.flatMap(({ gaps }) => gaps),
+        gaps: [...library.folders.flatMap(({ gaps }) => gaps), ...unread()],
         unreadParts: library.folders.flatMap(({ unreadParts }) => unreadParts),
         ...(notices.length > 0 && { notices }),
+        ...(skipped.length > 0 && { skipped }),
       };
     },
+    unread,
+    scans: library.scans,
     close: () => library.close(),
   };
 }
@@ -52,9 +57,10 @@ function serverOver(library: Library): McpServer {
       }),
       annotations: INTERNAL_READ,
     },
-    async ({ query, limit = DEFAULT_LIMIT, collection }) => {
+    async ({ query, limit = DEFAULT_LIMIT, collection }, context) => {
       const folders = library.folders.filter(({ name }) => !collection || [name, basename(name)].includes(collection));
-      if (folders.length) return findingsResult(await library.search(query, limit, folders));
+      if (folders.length)
+        return findingsResult(await library.search(query, limit, folders, Boolean(callerOf(context))));
       const names = library.folders.map(({ name }) => name).join(", ");
       return errorResult(`There is no collection "${collection}". Leave it out, or use one of: ${names}.`);
     },

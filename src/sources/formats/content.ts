@@ -12,6 +12,8 @@ export type Content = {
   date?: string;
   /** Which part of it could not be read, and why. */
   unread?: string;
+  /** The pages, from 1, that hold a picture and no text. They are left to OCR. */
+  scans?: number[];
   /** The suffix, such as `#page=3`, that makes the file's path a reference to this line of `markdown` (from 1). */
   anchorAt?: (line: number) => string;
   /** What holds for a whole passage that starts at this line: its slide or sheet is hidden, or it was read from a picture. */

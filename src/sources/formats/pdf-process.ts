@@ -27,7 +27,7 @@ async function extractText(bytes: Uint8Array): Promise<PdfText> {
       page.cleanup();
     }
     const { Title } = (await pdf.getMetadata()).info as { Title?: string };
-    return { title: Title?.trim(), pages, imageOnly: length > 0 ? await imageOnlyPages(pdf, pages) : [] };
+    return { title: Title?.trim(), pages, imageOnly: await imageOnlyPages(pdf, pages) };
   } finally {
     await task.destroy();
   }

@@ -13,8 +13,16 @@ const reader = new Helper<Uint8Array, PdfText>("sources/formats/pdf-process");
 let queue: Promise<unknown> = Promise.resolve();
 
 export async function readPdf(bytes: Uint8Array): Promise<Content> {
-  const { pages, unread } = await pdfPages(bytes);
-  return { ...paged(pages, "page"), unread };
+  const { pages, imageOnly } = await extractText(bytes);
+  if (!imageOnly.length && !pages.some((lines) => lines.length)) throw new Error("it has no text layer");
+  const sizes = headingSizes(pages.flat());
+  return {
+    ...paged(
+      pages.map((lines) => markdownOf(lines, sizes)),
+      "page",
+    ),
+    scans: imageOnly,
+  };
 }
 
 /** Each page as Markdown. Throws with the reason for a file that is locked, damaged, too slow or without text. */

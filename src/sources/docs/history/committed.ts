@@ -4,6 +4,7 @@ import { join, posix } from "node:path";
 import { WHOLE_DOCUMENT } from "../../../text/edits.ts";
 import { rank } from "../../../text/rank.ts";
 import { withhold } from "../../credentials/withhold.ts";
+import { formatOf } from "../../formats/formats.ts";
 import { isIgnoreFile, wouldBeRead } from "../files.ts";
 import type { Folder } from "../folder.ts";
 import { isWithheld, readDocument } from "../read.ts";
@@ -180,7 +181,8 @@ async function readableIn(folder: Folder, repository: Repository, indexed: Map<s
   );
   const known = new Map<string, boolean>();
   return (key: string) => {
-    if (!known.has(key)) known.set(key, indexed.has(key) || wouldBe(key));
+    if (!known.has(key))
+      known.set(key, !formatOf(key)?.isPicture && (indexed.has(key) || (wouldBe(key) && !folder.isSkipped(key))));
     return known.get(key);
   };
 }

@@ -1,0 +1,94 @@
+// Recognised words as Markdown: without noise, and with the cells of a row kept together.
+import { blocks, prose } from "../content.ts";
+import { table } from "../table.ts";
+import type { Word } from "./engine.ts";
+
+/** A line of a paragraph, or a row of cells. */
+type Row = Word[];
+
+const SURE = 80;
+/** Below this a word is more often wrong than right. A figure must be surer, since no reader can tell that it is wrong. */
+const LEGIBLE = { word: 30, figure: 60 };
+const ILLEGIBLE = "[illegible]";
+/** A logo or a street sign has fewer. */
+const FEWEST_WORDS = 4;
+/** The lines of a column of prose have at least this many words, and the cells of a table have fewer. */
+const PROSE_WORDS = 5;
+/** In heights of a line. */
+const CELL_GAP = 1.5;
+
+/** The words that are clearly read. Noise is seldom read with confidence, and then as one or two characters. */
+export function sureWords(words: Word[]): Word[] {
+  return words.filter(({ text, confidence }) => confidence >= SURE && /[\p{L}\d]{3}/u.test(text));
+}
+
+export function markdownOf(words: Word[]): string {
+  if (sureWords(words).length < FEWEST_WORDS) return "";
+  const rows = rowsOf(words.filter(({ text }) => !/^[|_[\]]+$/.test(text))).filter((row) =>
+    row.some(({ text, confidence }) => confidence >= SURE && /[\p{L}\d]/u.test(text)),
+  );
+  const groups: { kind: string; rows: string[][] }[] = [];
+  for (const row of rows) {
+    const cells = cellsOf(row);
+    const kind = cells.length > 1 ? `${cells.length} cells` : (row[0]?.paragraph ?? "");
+    if (groups.at(-1)?.kind !== kind) groups.push({ kind, rows: [] });
+    groups.at(-1)?.rows.push(cells);
+  }
+  return blocks(groups.map(({ rows }) => blockOf(rows)));
+}
+
+function blockOf(rows: string[][]): string {
+  const width = rows[0]?.length ?? 0;
+  if (width === 1) return prose(rows.join("\n").replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, "-"));
+  // Rows under no header are lines, since a table's first row would name the cells below it.
+  const hasHeader = width > 2 && rows.length > 1 && !rows[0]?.some((cell) => /^\W?\d[\d.,]*%?$/.test(cell));
+  return hasHeader ? table(rows) : blocks(rows.map((cells) => prose(cells.join(" "))));
+}
+
+/** Tesseract may read a table column by column. Its cells are joined to whatever stands level with them. */
+function rowsOf(words: Word[]): Row[] {
+  const rows: Row[] = [];
+  for (const block of groupedBy(words, "block")) {
+    const lines = groupedBy(block, "line");
+    const isProse = block.length >= PROSE_WORDS * lines.length;
+    const earlier = isProse ? [] : [...rows];
+    let next = rows.length;
+    for (const line of lines) {
+      const level = earlier.findLast((row) => isLevel(row, line));
+      if (level) level.push(...line);
+      next = level ? rows.indexOf(level) + 1 : next;
+      if (!level) rows.splice(next++, 0, line);
+    }
+  }
+  return rows.map((row) => row.sort((a, b) => a.left - b.left));
+}
+
+function isLevel(a: Row, b: Row): boolean {
+  const [one, other] = [spanOf(a), spanOf(b)];
+  const shared = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
+  return shared > Math.max(one.height, other.height) / 2;
+}
+
+function spanOf(row: Row) {
+  const [top, bottom] = [Math.min(...row.map(({ top }) => top)), Math.max(...row.map(({ bottom }) => bottom))];
+  return { top, bottom, height: bottom - top };
+}
+
+function cellsOf(row: Row): string[] {
+  const gap = CELL_GAP * spanOf(row).height;
+  const apart = row.map((word, at) => (word.left - (row[at - 1]?.right ?? word.left) > gap ? "\t" : " ") + shown(word));
+  return apart.join("").trim().split("\t");
+}
+
+function shown({ text, confidence }: Word): string {
+  return confidence < (/\d/.test(text) ? LEGIBLE.figure : LEGIBLE.word) ? ILLEGIBLE : text;
+}
+
+function groupedBy(words: Word[], part: "block" | "line"): Word[][] {
+  const groups: Word[][] = [];
+  for (const word of words) {
+    if (groups.at(-1)?.[0]?.[part] !== word[part]) groups.push([]);
+    groups.at(-1)?.push(word);
+  }
+  return groups;
+}
