@@ -23,5 +23,9 @@ export const LIMITS = {
   scanPages: 500,
   scanSeconds: 300,
   picturePixels: 250_000_000,
+  /** For a YAML, reStructuredText, AsciiDoc or LaTeX file. */
+  markupChars: 5_000_000,
+  /** Mail attached to mail. */
+  attachmentDepth: 5,
   jsonDepth: 100,
 } as const;

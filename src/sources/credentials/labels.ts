@@ -14,7 +14,7 @@ const REMARK = String.raw`(?: \([^()\n]{1,40}\)| (?:for|to|of|on)(?: [^\s:=|]{1,
 const VERB = "(?:(?:(?:is|was|has been) )?(?:changed|set|reset|updated) (?:to|from)|is|was|to)(?: now| still)?:?";
 /** What joins a label to its value. The groups are a sign, a verb, or the end of a line. */
 const SEPARATOR = new RegExp(
-  String.raw`^${REMARK}[*_"'\x60]{0,3}(?: {0,3}([:=：]|[-–—→] )[*_]{0,3}(?=\s)| {0,3}([:=：])| (${VERB}) |(?=\n))`,
+  String.raw`^${REMARK}[*_"'\x60]{0,3}(?: {0,3}([:=：]|[-–—→] )[*_]{0,3}(?=\s)| {0,3}([:=：])| (${VERB})(?: |(?=\n))|(?=\n))`,
   "i",
 );
 const QUOTED = /^(?:"([^"\n]+)"|'([^'\n]+)'|“([^”\n]+)”|‘([^’\n]+)’|`([^`\n]+)`)/;
@@ -51,11 +51,13 @@ function valuePlace({ isPassword, start }: Label, text: string, after: string) {
   const lead = connector + (/^\s*(?:```\w*\n)?/.exec(after.slice(connector.length))?.[0] ?? "");
   const [line = ""] = after.slice(lead.length).split("\n", 1);
   const isBelow = lead.includes("\n");
-  if (isBelow && /\s|:$|^#/.test(line.trim())) return undefined;
+  // Mail is wrapped at any word, so a sentence may go on below.
+  const isWrapped = verb !== undefined && !verb.endsWith(":") && lead === `${connector}\n`;
+  if (isBelow && !isWrapped && /\s|:$|^#/.test(line.trim())) return undefined;
   const place = (mostWords: number) => ({ lead, line, verb, mostWords: isPassword ? mostWords : 0 });
   if (/[:=：]/.test(sign ?? tightSign ?? "") || (verb && QUOTED.test(line))) return place(MOST_WORDS);
   // "The wifi password is sunflower" holds a credential, and "A password is personal" does not.
-  const isStated = isBelow || /^(?:is|was)(?: now| still)?:?$/i.test(verb ?? "");
+  const isStated = (isBelow && !isWrapped) || /^(?:is|was)(?: now| still)?:?$/i.test(verb ?? "");
   return place(isStated && DEFINITE.test(text.slice(Math.max(0, start - 40), start)) ? 1 : 0);
 }
 

@@ -66,7 +66,7 @@ async function documentOf(key: string, content: Content, mayBeEmpty = false): Pr
       passages: [{ title: name, keywords: `${dir} password`, text: WITHHELD, anchor: "" }],
     };
   const [safe, safeTitle] = [await withhold(content.markdown), await withhold(content.title ?? "")];
-  const withheld = [...new Set([...safe.kinds, ...safeTitle.kinds])];
+  const withheld = [...new Set([...safe.kinds, ...safeTitle.kinds, ...(content.withheld ?? [])])];
   const { metadata, body } = readMetadata(safe.text);
   metadata.title ??= safeTitle.text || undefined;
   metadata.date ??= content.date;

@@ -14,6 +14,8 @@ export type Content = {
   unread?: string;
   /** The pages, from 1, that hold a picture and no text. They are left to OCR. */
   scans?: number[];
+  /** The kinds of credential that the reader withheld, since only it could tell them by their keys. */
+  withheld?: string[];
   /** The suffix, such as `#page=3`, that makes the file's path a reference to this line of `markdown` (from 1). */
   anchorAt?: (line: number) => string;
   /** What holds for a whole passage that starts at this line: its slide or sheet is hidden, or it was read from a picture. */
@@ -63,6 +65,12 @@ export function blocks(parts: string[]): string {
 export function checkSize(bytes: number, when = ""): void {
   if (bytes > LIMITS.documentBytes)
     throw new Error(`it is over the limit of ${LIMITS.documentBytes / 2 ** 20} MB${when}`);
+}
+
+/** Returns the text. A parser of YAML or of a markup language needs a hundred times its size in memory. */
+export function checkMarkup(text: string): string {
+  if (text.length > LIMITS.markupChars) throw overLimit(LIMITS.markupChars, "characters for this kind of file");
+  return text;
 }
 
 export function checkParagraph(length: number): void {

@@ -5,6 +5,8 @@ import { type Recognise, readPicture, withScans } from "./ocr/scans.ts";
 type Format = {
   /** In lower case, with the dot. */
   extensions: string[];
+  /** The names, in lower case, of its files that have no extension. */
+  names?: RegExp;
   /** Converts a file to Markdown. Throws the reason if it cannot, as in "it is locked with a password". */
   read(bytes: Uint8Array, recognise?: Recognise): Promise<Content>;
   /** The same in parts that each stand alone, for a format whose long files would take too much memory at once. */
@@ -15,10 +17,17 @@ type Format = {
   isPicture?: boolean;
 };
 
+const CODE = `.py .js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte .java .kt .scala .groovy .go .rs .c .h .cc .cpp .hpp .cs .swift .m .dart
+  .rb .php .pl .lua .r .jl .ex .exs .erl .hs .clj .sql .graphql .proto`;
+/** In these, a value needs no quotation marks. */
+const CONFIG = ".sh .bash .zsh .ps1 .bat .toml .ini .cfg .conf .properties .tf";
+
 /** Every format that is read. Readers are imported on first use, so their libraries do not slow the start. */
 const FORMATS: Format[] = [
   {
     extensions: [".md", ".markdown", ".mdx", ".txt", ".text"],
+    names:
+      /^(?:readme|licen[cs]e|copying|notice|changelog|changes|history|news|authors|contributing|install|todo|faq)$/,
     read: async (bytes) => ({ markdown: textOf(bytes), anchorAt: (line) => `:${line}` }),
     mayBeEmpty: true,
   },
@@ -46,11 +55,51 @@ const FORMATS: Format[] = [
   { extensions: [".pptx", ".pptm", ".ppsx"], read: async (bytes) => (await import("./pptx.ts")).readPptx(bytes) },
   { extensions: [".xlsx", ".xlsm"], read: async (bytes) => (await import("./xlsx.ts")).readXlsx(bytes) },
   { extensions: [".odt"], read: async (bytes) => (await import("./odt.ts")).readOdt(bytes) },
+  {
+    extensions: [".eml"],
+    read: async (bytes, recognise) => (await import("./mail/mail.ts")).readEml(bytes, attachments(recognise)),
+  },
+  {
+    extensions: [".msg"],
+    read: async (bytes, recognise) => (await import("./mail/mail.ts")).readMsg(bytes, attachments(recognise)),
+  },
+  {
+    extensions: [".mbox"],
+    names: /^mbox$/,
+    read: async (bytes, recognise) => (await import("./mail/mail.ts")).readMbox(bytes, attachments(recognise)),
+    mayBeEmpty: true,
+  },
+  textFormat(".vtt .srt", async (text) => (await import("./transcript.ts")).readTranscript(text)),
+  textFormat(".ipynb", async (text) => (await import("./notebook.ts")).readNotebook(text)),
+  textFormat(".rst", async (text) => (await import("./markup/rst.ts")).readRst(text)),
+  textFormat(".adoc .asciidoc", async (text) => (await import("./markup/asciidoc.ts")).readAsciiDoc(text)),
+  textFormat(".tex", async (text) => (await import("./markup/tex.ts")).readTex(text)),
+  textFormat(".json .jsonc .jsonl .ndjson", async (text) => (await import("./data/json.ts")).readJson(text)),
+  textFormat(".yaml .yml", async (text) => (await import("./data/yaml.ts")).readYaml(text)),
+  textFormat(CODE, async (text) => (await import("./code.ts")).readCode(text)),
+  {
+    ...textFormat(CONFIG, async (text) => (await import("./code.ts")).readCode(text, { isConfig: true })),
+    names: /^(?:dockerfile|makefile|jenkinsfile)$/,
+  },
 ];
 
 export function formatOf(fileName: string): Format | undefined {
   const name = fileName.toLowerCase();
-  return FORMATS.find(({ extensions }) => extensions.some((extension) => name.endsWith(extension)));
+  const base = name.slice(name.lastIndexOf("/") + 1);
+  return FORMATS.find(({ extensions, names }) => extensions.some((each) => name.endsWith(each)) || names?.test(base));
+}
+
+function textFormat(extensions: string, read: (text: string) => Promise<Content>): Format {
+  return { extensions: extensions.split(/\s+/), read: async (bytes) => read(textOf(bytes)), mayBeEmpty: true };
+}
+
+/** Mail reads its attachments as any file is read. */
+function attachments(recognise?: Recognise) {
+  return async (name: string, bytes: Uint8Array) => {
+    const format = formatOf(name);
+    if (!format) throw new Error("files of this kind are not read");
+    return format.read(bytes, recognise);
+  };
 }
 
 function textOf(bytes: Uint8Array): string {

@@ -1,0 +1,68 @@
+import { type AbstractBlock, load, NullLogger } from "@asciidoctor/core";
+import { decodeHTML } from "entities/decode";
+import { withholdInCode } from "../../credentials/settings.ts";
+import { type Content, checkMarkup, contentOf, heading } from "../content.ts";
+import { leadingDate } from "../dates.ts";
+import { htmlToMarkdown } from "../html.ts";
+import { aside } from "../marks.ts";
+
+type Part = { line: number; markdown: string };
+
+const ROLES = "<style>.line-through { text-decoration: line-through }</style>";
+
+/** AsciiDoc, cited by the line at which each block starts. Secure mode opens no included file. */
+export async function readAsciiDoc(source: string): Promise<Content> {
+  const { text, kinds } = withholdInCode(checkMarkup(source).replace(/\r\n?/g, "\n"));
+  const document = await load(text, { safe: "secure", sourcemap: true, logger: new NullLogger() });
+  const markdownOf = async (html: string) => {
+    const withNoteMarks = html.replace(/<sup class="footnote[^<>]{0,200}>\[<a [^<>]{0,200}>(\d+)<\/a>\]/g, "<sup>$1");
+    return (await htmlToMarkdown(ROLES + withNoteMarks, { whole: true })).markdown;
+  };
+  const parts: Part[] = [];
+
+  async function read(block: AbstractBlock): Promise<void> {
+    const line = block.getLineNumber() ?? parts.at(-1)?.line ?? 1;
+    const context = block.getContext();
+    if (context === "section")
+      parts.push({ line, markdown: heading((block.getLevel() ?? 0) + 1, await markdownOf(block.getTitle() ?? "")) });
+    if (["document", "preamble", "section"].includes(context)) {
+      for (const child of block.getBlocks()) await read(child);
+      return;
+    }
+    const notesBefore = document.getFootnotes().length;
+    parts.push({ line, markdown: await markdownOf(await block.convert()) });
+    for (const { index, text } of document.getFootnotes().slice(notesBefore))
+      parts.push({ line, markdown: aside("Note", await markdownOf(`<sup>${index}</sup> ${text}`)) });
+  }
+
+  await read(document);
+  const lines = [...parts, ...commentsIn(text)]
+    .sort((a, b) => a.line - b.line)
+    .flatMap(({ line, markdown }) => `${markdown}\n`.split("\n").map((text) => ({ text, anchor: `:${line}` })));
+  const title = document.hasHeader() ? decodeHTML(String(document.getTitle() ?? "")) : undefined;
+  return {
+    ...contentOf(lines),
+    title,
+    untitled: true,
+    date: leadingDate(String(document.getAttribute("revdate") ?? "")),
+    withheld: kinds,
+  };
+}
+
+/** Asciidoctor drops them. In a listing, `//` is code. */
+function commentsIn(text: string): Part[] {
+  const comments: Part[] = [];
+  const lines = text.split("\n").map((line) => line.trimEnd());
+  let open: number | undefined;
+  lines.forEach((line, at) => {
+    if (open !== undefined) {
+      if (line !== lines[open]) return;
+      if (line[0] === "/")
+        comments.push({ line: open + 1, markdown: aside("Comment", lines.slice(open + 1, at).join(" ")) });
+      open = undefined;
+    } else if (/^([-./+])\1{3,}$/.test(line)) open = at;
+    else if (/^\/\/(?!\/| ?(?:tag|end)::).*\p{L}/u.test(line.slice(0, 200)))
+      comments.push({ line: at + 1, markdown: aside("Comment", line.slice(2)) });
+  });
+  return comments;
+}
