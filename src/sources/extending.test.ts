@@ -114,13 +114,13 @@ it("serves it to another host", async () => {
 });
 
 it("reads the page's sample format", () => {
-  const { hits } = command({ "notes/a.rst": "Parking is free on Sundays." }).json(
+  const { hits } = command({ "notes/a.memo": "Parking is free on Sundays." }).json(
     "search",
     "parking",
     "--docs",
     "notes",
   );
-  expect(hits).toMatchObject([{ ref: "notes/a.rst:1", text: "Parking is free on Sundays." }]);
+  expect(hits).toMatchObject([{ ref: "notes/a.memo:1", text: "Parking is free on Sundays." }]);
 });
 
 it("runs the page's sample checker", () => {

@@ -106,7 +106,7 @@ it("withholds credentials in subjects, bodies and attachments", async () => {
 
 it("reads an Outlook message with its attachment", async () => {
   const stream = (tag, text, encoding = "utf16le") => {
-    const bytes = iconv.encode(text, encoding);
+    const bytes = new Uint8Array(iconv.encode(text, encoding));
     return { name: `__substg1.0_${tag}`, type: 2, length: bytes.length, binaryProvider: () => bytes };
   };
   const bytes = burn([

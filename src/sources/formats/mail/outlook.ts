@@ -13,7 +13,6 @@ const UNSENT = 8;
 
 export function parseOutlook(bytes: Uint8Array): Message {
   const open = (ansiEncoding?: string) => {
-    // A copy, since the library reads past the ends of a view.
     const file = new MsgReader(new Uint8Array(bytes).buffer);
     file.parserConfig = { ansiEncoding };
     return file;
