@@ -24,11 +24,15 @@ function rowAt(text: string, start: number, separator: string, width: number): S
   if (strict.cells.length === width) return strict;
   const line = text.slice(start, endOfCell(text, start, "\n"));
   if (!line.includes('"')) return strict;
+  const next = nextLine(text, start + line.length);
+  // A cell may well hold a line break, unless what follows it is a whole row.
+  if (strict.lines > 1 && text.slice(next, endOfCell(text, next, "\n")).split(separator).length !== width)
+    return strict;
   // Alone, a line cannot run on. Some programs do not double the marks inside a cell: "27" wide, black".
   const loose = (line.length > LONGEST_MENDED ? [] : [closingMark, lastMark])
     .map((close) => split(line, 0, separator, close))
     .find(({ cells }) => cells.length === width);
-  return loose ? { ...loose, end: nextLine(text, start + line.length) } : strict;
+  return loose ? { ...loose, end: next } : strict;
 }
 
 function split(text: string, start: number, separator: string, close: typeof closingMark): Split {
