@@ -1,4 +1,5 @@
 import { describeAction } from "../log/actions.ts";
+import { citedRefs } from "../log/cited.ts";
 import { answerWithDoubts, DOUBTS } from "../log/doubt.ts";
 import { excerptOf, NEAREST } from "../log/nearest.ts";
 import type { Claim, Pending, Result, Source } from "../log/result.ts";
@@ -90,12 +91,17 @@ function renderNearest(source: Source): string {
 }
 
 function renderSource(source: Source, claims: Claim[]): string {
-  const { id, title, ref } = source;
+  const { id, title } = source;
   // Skips a sentence that the claim already quotes in full.
   const relied = claims.flatMap(({ text, support = [] }) =>
     support.filter(({ source, sentence }) => source === id && !text.includes(clip(plainText(sentence), 2000))),
   );
+  const refs = citedRefs(source, claims);
   const sentences = [...new Set(relied.map(({ sentence }) => `“${printable(clip(plainText(sentence), 300))}”`))];
-  const lines = [`${paint("cyan", `[${id}]`)} ${about(source)}`, ref !== title && paint("dim", ref), ...sentences];
+  const lines = [
+    `${paint("cyan", `[${id}]`)} ${about(source)}`,
+    ...refs.map((each) => each !== title && paint("dim", each)),
+    ...sentences,
+  ];
   return lines.filter(Boolean).join("\n     ");
 }

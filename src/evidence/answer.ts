@@ -1,5 +1,6 @@
 import type { Claim, Doubt, Source } from "../log/result.ts";
 import { clip } from "../text/phrases.ts";
+import { refAt } from "../text/places.ts";
 import { type ActionRecord, checkAccount, claimsOwnAction } from "./account.ts";
 import { type Case, type Check, type Checkers, checkClaims, type Stage, supportFor } from "./check.ts";
 import { type Assertion, assertionsIn, type Occasion } from "./claims.ts";
@@ -145,7 +146,9 @@ function written(parts: Part[], findings: Finding[]): Reviewed {
 
 function supportOf(claim: string, source: Source): NonNullable<Claim["support"]> {
   const support = supportFor(claim, source);
-  return support ? [{ source: source.id, ...support }] : [];
+  return support
+    ? [{ source: source.id, ...support, ...(source.places && { ref: refAt(source, support.span.start) }) }]
+    : [];
 }
 
 /** References as text that cannot be clicked. */

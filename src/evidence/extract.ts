@@ -3,7 +3,7 @@ import { isRecord, nestedDeeperThan, parseJson, stringifyJson } from "../base/js
 import { LIMITS } from "../base/limits.ts";
 import type { Passage } from "../text/passage.ts";
 import { clip, count } from "../text/phrases.ts";
-import { splitText } from "../text/split.ts";
+import { linesOf, splitText } from "../text/split.ts";
 import { words } from "../text/words.ts";
 import { type Fragment, recordsOf } from "./records.ts";
 
@@ -173,9 +173,15 @@ function placeOf({ tool, args }: { tool: string; args: unknown }): { ref: string
 
 function cut(passage: Passage): Passage[] {
   if (passage.text.length <= LONGEST_WHOLE) return [{ ...passage, text: passage.text.trim() }];
-  return splitText(passage.text, undefined, LIMITS.resultPassages).map(({ headings, text }) => ({
+  const places = passage.places?.split(" ");
+  return splitText(passage.text, undefined, LIMITS.resultPassages).map((piece) => ({
     ...passage,
-    title: [passage.title, ...headings.slice(-2)].join(" › "),
-    text,
+    title: [passage.title, ...piece.headings.slice(-2)].join(" › "),
+    text: piece.text,
+    ...(places && {
+      places: linesOf(piece)
+        .map((line) => places[line - 1])
+        .join(" "),
+    }),
   }));
 }

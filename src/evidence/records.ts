@@ -1,6 +1,7 @@
 import { isRecord, stringifyJson } from "../base/json.ts";
 import type { Passage } from "../text/passage.ts";
 import { clip } from "../text/phrases.ts";
+import { arePlaces } from "../text/places.ts";
 
 /** A passage that may not know where it is from. */
 export type Fragment = Partial<Passage> & { text: string };
@@ -77,6 +78,7 @@ function labelsOf(record: Json) {
   const place: Partial<Passage> = Object.fromEntries(
     Object.entries(found).flatMap(([key, text]) => (text ? [[key, clip(text, 500)]] : [])),
   );
+  if (take(["places"], (text) => Boolean(found.partOf) && arePlaces(text))) place.places = String(record.places);
   if (record.ocr === true) used.push("ocr");
   return { place: used.includes("ocr") ? { ...place, ocr: true as const } : place, body, used };
 }

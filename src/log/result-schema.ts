@@ -39,7 +39,16 @@ export const Claim = z.object({
       "Why it did not pass: its sources say otherwise, they do not say it, or nothing could tell. An unchecked claim may be true.",
     ),
   reason: z.string().optional(),
-  support: z.array(z.object({ source: z.string(), sentence: z.string(), span: Span.optional() })).optional(),
+  support: z
+    .array(
+      z.object({
+        source: z.string(),
+        sentence: z.string(),
+        span: Span.optional(),
+        ref: z.string().optional().describe("In a table, the reference to the row itself."),
+      }),
+    )
+    .optional(),
   span: Span.optional().describe("Where the claim is in the answer."),
 });
 
@@ -55,6 +64,7 @@ const Source = z.object({
   ocr: z.literal(true).optional().describe("Its text was recognised in a picture, and may hold misread characters."),
   kind: z.literal("message").optional(),
   partOf: z.string().optional(),
+  places: z.string().optional().describe("In a table, the line or cell that each line of its text is from."),
 }) satisfies z.ZodType<Passage>;
 
 export const Form = z.discriminatedUnion("mode", [

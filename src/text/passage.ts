@@ -15,6 +15,8 @@ export type Passage = {
   kind?: "message";
   /** The thread or document that holds it, as the `ref` argument that its server's other tools take. */
   partOf?: string;
+  /** In a table, the line or cell that each line of `text` is from, with spaces between them: "A1 A1 A17 A19". */
+  places?: string;
 };
 
 /** What a built-in server's read tool gives as `structuredContent`. */

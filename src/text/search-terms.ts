@@ -95,7 +95,7 @@ const known = new Map(LATIN.map((language) => [language, new Map<string, string 
 
 function termsIn(tokens: string[], language: Language): string[] {
   const cache = known.get(language) as Map<string, string | Terms>;
-  if (cache.size > 200_000) cache.clear();
+  if (cache.size > 50_000) cache.clear();
   const [inOrder, extra]: [string[], string[]] = [[], []];
   for (const token of tokens) {
     let terms = cache.get(token);

@@ -9,6 +9,8 @@ export type Piece = {
   text: string;
   /** Where it starts, from 1. Under a repeated table header, the line of its first row. */
   line: number;
+  /** Where its last lines are from, if it starts with repeated ones. See `linesOf`. */
+  rows?: number[];
 };
 
 type Lines = { lines: string[]; line: number };
@@ -38,7 +40,7 @@ export function splitText(text: string, maxChars = 900, most = Number.POSITIVE_I
     const own = path.at(-1);
     // With no body and no subsection, no other passage would carry this heading.
     if (own && !cuts.length && nextLevel <= own.level) cuts.push(...cutProse(own.text, own.line, maxChars));
-    for (const { text, line } of cuts) pieces.push({ headings, text, line });
+    for (const cut of cuts) pieces.push({ headings, ...cut });
   };
 
   let fence: string | undefined;
@@ -59,6 +61,11 @@ export function splitText(text: string, maxChars = 900, most = Number.POSITIVE_I
   }
   endSection(lines.length, 0);
   return pieces;
+}
+
+/** The line that each line of a piece is from. Those that it repeats count as its first. */
+export function linesOf({ text, line, rows }: Cut): number[] {
+  return text.split("\n").map((_, at, { length }) => (rows ? (rows[at - length + rows.length] ?? line) : line + at));
 }
 
 function headingAt(lines: string[], at: number, opensSection: boolean) {
@@ -97,7 +104,13 @@ function cutSection({ lines, line }: Lines, maxChars: number): Cut[] {
   for (const table of tablesIn(whole)) {
     if (Math.max(table.rows[0]?.markdown.length ?? 0, table.rule?.length ?? 0) > widest) continue;
     cuts.push(prose(from, table.captionStart));
-    cuts.push(cutTable(table, maxChars, cutRow).map(({ text, start }) => ({ text, line: lineAt(start) })));
+    cuts.push(
+      cutTable(table, maxChars, cutRow).map(({ text, start, rows }) => ({
+        text,
+        line: lineAt(start),
+        rows: rows.map(lineAt),
+      })),
+    );
     from = table.span.end;
   }
   return [...cuts, prose(from)].flat();
@@ -110,7 +123,7 @@ function carriedOn(cuts: Cut[], lines: string[], firstLine: number): Cut[] {
     const indent = /^[ \t]*/.exec(lines[line - firstLine] ?? "")?.[0] ?? "";
     const frame = before && frameAfter(before, indent + text);
     before = frame ? `${frame}\n${indent}${text}` : text;
-    return { text: before, line };
+    return { text: before, line, ...(frame && { rows: text.split("\n").map((_, at) => line + at) }) };
   });
 }
 

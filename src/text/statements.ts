@@ -1,6 +1,7 @@
 import { ASIDE } from "./marks.ts";
 import { isFence, plainText } from "./markup.ts";
 import type { Passage } from "./passage.ts";
+import { refAt } from "./places.ts";
 import { type Span, sentenceSpans } from "./sentences.ts";
 import { type Cell, cellsOfRows, proseOfCells, textOfCells } from "./tables/cells.ts";
 import { cellsIn, type Table, tablesIn } from "./tables/find.ts";
@@ -18,7 +19,7 @@ export type Statement = {
   text: string;
   context: Context;
   standing: Standing;
-  /** Its place: the passage's own `ref`, and its span in that passage's text. */
+  /** Its place: the `ref` of its row or else of its passage, and its span in that passage's text. */
   ref: string;
   span: Span;
   /** A row's cells, under their columns' names, which hold every level of the header. */
@@ -174,7 +175,7 @@ function* read(passage: Partial<Passage> & { text: string }): Generator<Statemen
       standing: isOld
         ? "superseded"
         : ((aside && ASIDES[aside.kind]) ?? ofPassage ?? standingOf(line, isDraft && !DRAFT_STATUS.test(raw))),
-      ref,
+      ref: refAt(passage, span.start),
       span,
       ...(links.length > 0 && { links }),
       ...(isInEdit && { edit }),

@@ -45,7 +45,7 @@ const stems = new Map<string, string>();
 export function stem(word: string): string {
   let found = stems.get(word);
   if (found === undefined) {
-    if (stems.size > 100_000) stems.clear();
+    if (stems.size > 50_000) stems.clear();
     found = word.length > 40 ? word : stemmer(word);
     stems.set(word, found);
   }

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { citedRefs } from "../../log/cited.ts";
 import type { Claim, Source } from "../../log/result.ts";
 import { factsAbout } from "../../text/passage.ts";
 import { printable } from "../../text/phrases.ts";
@@ -54,7 +55,9 @@ export function Passage({ citation, onClose }: { citation: Citation; onClose: ()
         {stretches.map(({ text, marked }) => (marked ? <mark key={text}>{printable(text)}</mark> : printable(text)))}
       </blockquote>
       <h3 class="label">Original</h3>
-      <Address value={source.ref} brief />
+      {citedRefs(source, claims).map((ref) => (
+        <Address key={ref} value={ref} brief />
+      ))}
       {claims.length > 0 && <h3 class="label">Cited for</h3>}
       {claims.map((claim) => (
         <div key={claim.text} class="claim">

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Index } from "../../search/index.ts";
 import type { Findings, Passage } from "../../text/passage.ts";
 import { fewGaps } from "../../text/phrases.ts";
+import { anchorsOf } from "../../text/places.ts";
 import type { Progress } from "../built-in.ts";
 import { WITHHELD } from "../credentials/withhold.ts";
 import { documentsCalled, documentsIn, type Entry, titleOf } from "./catalogue.ts";
@@ -93,7 +94,7 @@ export class Library {
     if (!found) return undefined;
     const { folder, key, stored, anchor } = found;
     const isLong = stored.length > PASSAGES_PER_READ;
-    const anchored = stored.findIndex((passage) => passage.anchor === anchor);
+    const anchored = stored.findIndex((passage) => anchorsOf(passage).includes(anchor));
     const from = offset ?? (isLong ? Math.max(0, anchored) : 0);
     const passages = stored
       .slice(from, from + PASSAGES_PER_READ)
@@ -180,7 +181,7 @@ export class Library {
   }
 
   #toPassage(folder: Folder, key: string, stored: StoredPassage): Passage {
-    const { title, text, date, author, anchor, ocr, kind } = stored;
+    const { title, text, date, author, anchor, ocr, kind, places } = stored;
     const partOf = folder.pathOf(key);
     const status = this.#statusOf(folder, key, stored);
     const stated = {
@@ -189,6 +190,7 @@ export class Library {
       ...(status && { status }),
       ...(ocr && { ocr }),
       ...(kind && { kind }),
+      ...(places && { places }),
     };
     return { ref: partOf + anchor, title, text, partOf, ...stated };
   }

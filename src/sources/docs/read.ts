@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { LIMITS } from "../../base/limits.ts";
 import type { Passage } from "../../text/passage.ts";
-import { type Piece, splitText } from "../../text/split.ts";
+import { placesOf } from "../../text/places.ts";
+import { linesOf, type Piece, splitText } from "../../text/split.ts";
 import { isCredentialList } from "../credentials/values.ts";
 import { WITHHELD, withhold } from "../credentials/withhold.ts";
 import { type Content, checkLines, checkPassages, checkSize } from "../formats/content.ts";
@@ -80,6 +81,7 @@ async function documentOf(key: string, content: Content, mayBeEmpty = false): Pr
   const title = metadata.title ?? top ?? (/^(index|readme)$/i.test(name) && dir ? posix.basename(dir) : name);
   const label = id && !title.includes(id) ? `${id} ${title}` : title;
   const shared = { date, author, status: ownStatus(key, metadata), names: namesOf(metadata) };
+  const { anchorAt = () => "" } = content;
   const meta = {
     successor: successorOf(key, metadata),
     unread: content.unread,
@@ -87,14 +89,17 @@ async function documentOf(key: string, content: Content, mayBeEmpty = false): Pr
   };
   return {
     meta: meta.successor || meta.unread || meta.withheld ? meta : undefined,
-    passages: pieces.map(({ headings, text, line }, index) => ({
+    passages: pieces.map(({ headings, text, line, rows }, index) => ({
       ...shared,
       ...content.traitsAt?.(line),
       title: [label, ...new Set(headings.filter((heading) => heading !== top && heading !== title))].join(" › "),
       // The description covers the whole document, so only the first passage is indexed under it.
       keywords: [dir, name, top, author, ...tags, index ? "" : description].filter(Boolean).join(" "),
       text,
-      anchor: content.anchorAt?.(line) ?? "",
+      anchor: anchorAt(line),
+      ...((/^\|/m.test(text) || anchorAt(line).includes("!")) && {
+        places: placesOf(linesOf({ text, line, rows }).map(anchorAt)),
+      }),
     })),
   };
 }
