@@ -65,7 +65,8 @@ test("a Word file reads as it is printed: headings, clause numbers, notes, and c
     ],
     ["footnotes", `<w:footnote w:id="2">${paragraph(run("Not in sales."))}</w:footnote>`],
   ]);
-  const text = "1. Within 30 days\n\n1(i) R&D\n\n[Note: Not in sales.]\n\n2. Up to 10^6\n\n2(i) Again";
+  const text =
+    "1. Within 30 days\n\n1(i) R&D¹\n\n[Hidden: unseen]\n\n[Note: ¹ Not in sales.]\n\n2. Up to 10⁶\n\n2(i) Again";
   expect(await read("a.docx", file)).toMatchObject([{ title: "Refunds", anchor: "", text }]);
 });
 
@@ -93,7 +94,7 @@ test("slides are numbered in the order shown, with their notes", async () => {
   );
   expect(await read("deck.pptx", file)).toMatchObject([
     { anchor: "#slide=1", title: "deck › Refunds", text: "Refunds\n\nThirty days" },
-    { anchor: "#slide=2", title: "deck › Slide 2", text: "Closing words\n\nNotes: Thank them" },
+    { anchor: "#slide=2", title: "deck › Slide 2", text: "Closing words\n\n[Note: Thank them]" },
   ]);
 });
 

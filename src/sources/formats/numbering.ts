@@ -1,3 +1,4 @@
+import { bulletBox } from "./office/symbols.ts";
 import { attribute, child, type Element, findAll } from "./tree.ts";
 
 const ROMAN = Object.entries({
@@ -35,7 +36,7 @@ export function numberer(numbering: Element | undefined): (list: string, level: 
     const list = lists.get(id);
     if (!list?.definition || !(level >= 0 && level < LEVELS)) return "";
     const { definition, levels, restarts } = list;
-    const rule = (at: number, name: "start" | "numFmt" | "lvlText") =>
+    const rule = (at: number, name: "start" | "numFmt" | "lvlText" | "font") =>
       (levels.get(String(at)) ?? definition.get(String(at)))?.[name];
     const first = (at: number) => Number(rule(at, "start") ?? 1);
 
@@ -46,7 +47,8 @@ export function numberer(numbering: Element | undefined): (list: string, level: 
     for (let at = 0; at < level; at++) counts[at] ??= first(at);
     counters.set(definition, counts);
 
-    if (rule(level, "numFmt") === "bullet") return "-";
+    if (rule(level, "numFmt") === "bullet")
+      return `- ${bulletBox(rule(level, "lvlText") ?? "", rule(level, "font")) ?? ""}`.trim();
     return (rule(level, "lvlText") ?? "").slice(0, 100).replace(/%(\d)/g, (_, digit) => {
       const at = digit - 1;
       return spelled(counts[at] ?? first(at), rule(at, "numFmt") ?? "");
@@ -59,6 +61,7 @@ function levelsIn(parent: Element) {
     start: setting(level, "start"),
     numFmt: setting(level, "numFmt"),
     lvlText: setting(level, "lvlText"),
+    font: attribute(child(level, "rPr", "rFonts"), "ascii"),
   }));
 }
 
@@ -72,7 +75,13 @@ export function setting(element: Element | undefined, ...path: string[]): string
   return attribute(child(element, ...path), "val");
 }
 
-function spelled(count: number, style: string): string {
+/** A switch is on when its element has no value, and undefined without the element. */
+export function isOn(parent: Element | undefined, name: string): boolean | undefined {
+  const element = child(parent, name);
+  return element && !/^(?:0|false|off)$/.test(attribute(element, "val") ?? "");
+}
+
+export function spelled(count: number, style: string): string {
   if (style === "none") return "";
   if (!/Letter|Roman/.test(style) || !(count > 0 && count < 4000)) return String(count);
   const text = style.endsWith("Roman")

@@ -5,7 +5,7 @@ import { LIMITS } from "../../base/limits.ts";
 import { checkSize } from "./content.ts";
 import { child, type Element, findAll, parseXml, type Visitors } from "./tree.ts";
 
-/** `kind` is the last word of the relationship's type, such as "slide". */
+/** `kind` is the last word of the relationship's type, such as "slide". `target` is as written, and may be an address. */
 export type Link = { id: string; kind: string; path: string; target: string };
 
 /** Office wraps a file that has a password in the container of its 1997 formats. */
@@ -95,6 +95,10 @@ export class Package {
       throw new Error(`it is damaged (${reasonOf(error)})`);
     }
   }
+}
+
+export function addressesOf(links: Link[]): Map<string | undefined, string> {
+  return new Map(links.filter(({ kind }) => kind === "hyperlink").map(({ id, target }) => [id, target]));
 }
 
 export function pathOf(links: Link[], kind: string): string | undefined {

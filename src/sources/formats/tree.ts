@@ -66,6 +66,17 @@ function treeBuilder(language: "html" | "xml", visitors: Visitors) {
   return { parser: new Parser({ onopentag, ontext, onclosetag }, { xmlMode }), root, open };
 }
 
+/** Builds an element whose attributes `attribute` finds. Those without a value are left out. */
+export function element(
+  name: string,
+  values: Record<string, string | number | undefined> = {},
+  children: Node[] = [],
+): Element {
+  const attributes: Element["attributes"] = {};
+  for (const key in values) if (values[key] !== undefined) attributes[`w:${key}`] = String(values[key]);
+  return { name, attributes, children };
+}
+
 export function isElement(node: Node): node is Element {
   return typeof node !== "string";
 }
@@ -82,7 +93,10 @@ export function childrenOf(element: Element | undefined): Element[] {
 }
 
 export function child(element: Element | undefined, ...path: string[]): Element | undefined {
-  return path.reduce((parent, name) => childrenOf(parent).find((each) => each.name === name), element);
+  return path.reduce(
+    (parent, name) => parent?.children.find((each): each is Element => isElement(each) && each.name === name),
+    element,
+  );
 }
 
 /** The outermost descendants that have one of these names, in document order. */
