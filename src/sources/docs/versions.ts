@@ -7,12 +7,16 @@ import type { Metadata } from "./metadata.ts";
 export type Successor = { names: string[]; paths: string[]; ownNames?: string[]; date?: string };
 
 const ARCHIVE_FOLDER = /(?:^|\/)[_\d -]*(?:archive[ds]?|old|obsolete|deprecated|superseded)\//i;
+const DRAFT = /^(?:draft|propos(?:ed|al)|(?:in|under)[ _-]review|wip\b)/;
+const REJECTED = /^(?:rejected|declined|abandoned|not[ _-](?:approved|accepted|adopted))/;
 
 /** The status from a document's own metadata or folder, before successors are considered. */
 export function ownStatus(key: string, { status = "" }: Metadata): Passage["status"] {
   if (/^(superseded|replaced)/.test(status)) return "superseded";
   if (/^(archived|deprecated|obsolete|retired|withdrawn|expired)/.test(status)) return "archived";
-  return ARCHIVE_FOLDER.test(key) ? "archived" : undefined;
+  if (REJECTED.test(status)) return "rejected";
+  if (ARCHIVE_FOLDER.test(key)) return "archived";
+  return DRAFT.test(status) ? "draft" : undefined;
 }
 
 /** The names by which a successor may refer to this document. */
@@ -22,7 +26,7 @@ export function namesOf({ id, version }: Metadata): string[] | undefined {
 
 export function successorOf(key: string, metadata: Metadata): Successor | undefined {
   const { supersedes, status = "", date } = metadata;
-  if (!supersedes.length || /^(draft|proposed|rejected|withdrawn)/.test(status)) return undefined;
+  if (!supersedes.length || [DRAFT, REJECTED, /^withdrawn/].some((kind) => kind.test(status))) return undefined;
   const paths = supersedes.flatMap((path) => [posix.normalize(path), posix.join(posix.dirname(key), path)]);
   return { names: supersedes.map(plainName), paths, ownNames: namesOf(metadata), date };
 }

@@ -24,13 +24,13 @@ const CONFIG = ".sh .bash .zsh .ps1 .bat .toml .ini .cfg .conf .properties .tf";
 
 /** Every format that is read. Readers are imported on first use, so their libraries do not slow the start. */
 const FORMATS: Format[] = [
+  textFormat(".md .markdown .mdx", async (text) => (await import("./text.ts")).readMarkdown(text)),
   {
-    extensions: [".md", ".markdown", ".mdx", ".txt", ".text"],
+    ...textFormat(".txt .text", async (text) => (await import("./text.ts")).readText(text)),
     names:
       /^(?:readme|licen[cs]e|copying|notice|changelog|changes|history|news|authors|contributing|install|todo|faq)$/,
-    read: async (bytes) => ({ markdown: textOf(bytes), anchorAt: (line) => `:${line}` }),
-    mayBeEmpty: true,
   },
+  { extensions: [".epub"], read: async (bytes) => (await import("./epub.ts")).readEpub(bytes) },
   {
     extensions: [".csv", ".tsv"],
     read: async (bytes) => (await import("./csv.ts")).readCsv(checkLines(textOf(bytes))),

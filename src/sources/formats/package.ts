@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { text } from "node:stream/consumers";
 import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { reasonOf } from "../../base/errors.ts";
 import { LIMITS } from "../../base/limits.ts";
@@ -43,7 +44,15 @@ export class Package {
 
   /** Parses a part. Returns undefined without a path, and throws if the part is missing. */
   async xml(path: string | undefined, visitors?: Visitors): Promise<Element | undefined> {
-    if (path === undefined) return undefined;
+    return path === undefined ? undefined : parseXml(this.#chunks(this.#entry(path)), visitors);
+  }
+
+  /** A part in UTF-8. Throws if it is missing. */
+  text(path: string): Promise<string> {
+    return text(this.#chunks(this.#entry(path)));
+  }
+
+  #entry(path: string): Entry {
     const entry = this.#entries.get(path.toLowerCase());
     if (!entry) throw new Error(`it is damaged (${path} is missing)`);
     // The declared size can be trusted here, because the stream fails at the first byte beyond it.
@@ -52,7 +61,7 @@ export class Package {
     checkSize(this.#unpacked, " when unpacked");
     if (this.#unpacked > SMALL_BYTES && this.#unpacked > this.#packed * LIMITS.packingRatio)
       throw new Error(`it unpacks to over the limit of ${LIMITS.packingRatio} times its size`);
-    return parseXml(this.#chunks(entry), visitors);
+    return entry;
   }
 
   has(path: string): boolean {

@@ -1,4 +1,5 @@
 import { isRecord } from "../../base/json.ts";
+import { struck, styled } from "../formats/marks.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -6,20 +7,46 @@ type Fields = Record<string, unknown>;
 export type NameOf = (id: string) => string | undefined;
 
 const ESCAPES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
+/** Where blocks of other types keep their text and their inner blocks, in the order shown. */
+const TEXT_FIELDS = [
+  ...["title", "rich_text_title", "subtitle", "text", "body", "details", "output"],
+  ...["alt_text", "fallback", "fields", "child_blocks", "tasks"],
+];
 
 /** All that a reader of the message sees, as plain text. An export and the Web API give messages in the same form. */
 export function renderMessage(message: Fields, nameOf: NameOf): string {
-  // What a person types is sent twice, as `text` and as a rich text block.
-  const blocks = records(message.blocks).filter((block) => !(message.text && block.type === "rich_text"));
+  const blocks = records(message.blocks);
+  const text = renderMrkdwn(message.text);
+  const rich = lines(blocks.filter(({ type }) => type === "rich_text").map(renderBlock));
+  // What a person types is sent twice, as `text` and as rich text. A bot's `text` may be only a summary of it.
+  const [hasText, hasRich] = [says(text, rich), says(rich, text)];
+  const keepsRich = !hasText || (hasRich && rich.includes("~~"));
   const markup = lines([
-    message.text,
-    ...blocks.map(renderBlock),
+    keepsRich && hasRich && rich ? "" : text,
+    ...blocks.filter(({ type }) => keepsRich || type !== "rich_text").map(renderBlock),
     ...records(message.attachments).map(renderAttachment),
     ...records(message.files ?? [message.file]).map(renderFile),
   ]);
   return markup
     .replace(/<([^<>|\s]+)(?:\|([^<>]*))?>/g, (whole, target, label) => renderTag(target, label, nameOf) ?? whole)
     .replace(/&(?:amp|lt|gt);/g, (escaped) => ESCAPES[escaped] ?? escaped);
+}
+
+/** Whether a text has every word of another. Slack writes mentions and links differently in the two. */
+function says(text: string, other: string): boolean {
+  const wordsIn = (markup: string) =>
+    markup.replace(/<[@#!][^<>]*>|&(?:amp|lt|gt);/g, " ").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = new Set(wordsIn(text));
+  return Boolean(text) && wordsIn(other).every((word) => words.has(word));
+}
+
+/** Slack strikes with one tilde on each side. In code, and in "~5 to ~10", a tilde is only a tilde. */
+function renderMrkdwn(text: unknown): string {
+  if (!isText(text)) return "";
+  return text.replace(
+    /```[^`]*```|`[^`\n]*`|(?<![^\s*_(])~([^\s~](?:[^~\n]*[^\s~])?)~(?![\p{L}\p{N}~])/gu,
+    (whole, words) => (words ? struck(words) : whole),
+  );
 }
 
 export function authorOf(message: Fields, nameOf: NameOf): string | undefined {
@@ -53,7 +80,8 @@ function renderTag(target: string, label: string | undefined, nameOf: NameOf): s
 function renderBlock(block: unknown): string {
   if (typeof block === "string") return block;
   if (!isRecord(block)) return "";
-  const children = records(block.elements).map(renderBlock);
+  const elements = records(block.elements);
+  const children = elements.map(renderBlock);
   switch (block.type) {
     case "actions":
       return "";
@@ -72,28 +100,48 @@ function renderBlock(block: unknown): string {
     case "rich_text_section":
     case "rich_text_quote":
     case "rich_text_preformatted":
-      return children.join("");
+      return styled(
+        elements.map(({ style }, at) => ({
+          text: children[at] ?? "",
+          struck: isRecord(style) && style.strike === true,
+        })),
+      );
     case "rich_text_list":
       return children.map((item) => `- ${item}`).join("\n");
     case "table":
-      return list(block.rows)
-        .map((row) => `| ${list(row).map(renderBlock).join(" | ")} |`)
-        .join("\n");
+    case "data_table":
+      return lines([block.caption, renderTable(list(block.rows))]);
     case "text":
       return renderBlock(block.text);
+    case "mrkdwn":
+      return renderMrkdwn(block.text);
+    case "canvas":
+      return `Canvas (not read)${isText(block.text ?? block.label) ? `: ${block.text ?? block.label}` : ""}`;
+    case "file":
+      return "File (not read)";
     default:
-      return lines(
-        [block.title, block.text, block.alt_text, block.fallback, ...list(block.fields), ...children].map(renderBlock),
-      );
+      return lines([...TEXT_FIELDS.flatMap((field) => block[field]).map(renderBlock), ...children]);
   }
+}
+
+/** Slack shows the first row as the header. */
+function renderTable(rows: unknown[]): string {
+  const [header, ...body] = rows.map((row) => list(row).map((cell) => renderBlock(cell).replace(/\s+/g, " ").trim()));
+  if (!header) return "";
+  // A bar inside a link or a mention is gone once that is rendered.
+  const escaped = (cell: string) =>
+    cell.replace(/<[^<>\s|]+\|[^<>|]*>|\|/g, (found) => (found === "|" ? "\\|" : found));
+  return [header, header.map(() => "---"), ...body].map((row) => `| ${row.map(escaped).join(" | ")} |`).join("\n");
 }
 
 function renderAttachment(attachment: Fields): string {
   const body = lines([
-    attachment.pretext,
+    renderMrkdwn(attachment.pretext),
     attachment.title,
-    attachment.text,
-    ...records(attachment.fields).map(({ title, value }) => [title, value].filter(Boolean).join(": ")),
+    renderMrkdwn(attachment.text),
+    ...records(attachment.fields).map(({ title, value }) =>
+      [title, isText(value) ? renderMrkdwn(value) : value].filter(Boolean).join(": "),
+    ),
     ...records(attachment.blocks).map(renderBlock),
   ]);
   // Forwarded words must not pass for those of the person who forwarded them.
@@ -105,7 +153,14 @@ function renderAttachment(attachment: Fields): string {
 /** Never a file's address: in an export, it carries a token that downloads the file. */
 function renderFile(file: Fields): string {
   const name = firstText(file.title, file.name);
-  return name ? lines([`File: ${name}`, firstText(file.plain_text, file.preview)]) : "";
+  if (file.mode === "tombstone") return "";
+  const kind = /^(?:quip|canvas)$/.test(firstText(file.filetype, file.mode) ?? "") ? "Canvas" : "File";
+  const text = firstText(file.plain_text, file.preview);
+  const isCut =
+    !isText(file.plain_text) &&
+    (file.preview_is_truncated === true || (typeof file.lines_more === "number" && file.lines_more > 0));
+  const unread = text ? (isCut ? " (only its start was read)" : "") : " (not read)";
+  return name || file.id ? lines([`${kind}${unread}${name ? `: ${name}` : ""}`, text]) : "";
 }
 
 /** One part a line, leaving out empty and repeated ones. */

@@ -24,7 +24,7 @@ export type ExportOptions = {
 type ExportMeta = { channel?: Channel; months?: string[]; gaps: string[]; notices?: string[] };
 
 /** Raise it when messages are rendered or grouped differently, and exports are read again. */
-const FORMAT = 4;
+const FORMAT = 5;
 /** The item that is written last, so its stamp says that the whole export is indexed. */
 const WHOLE = "whole export";
 const GAPS_NAMED = 10;
