@@ -45,8 +45,8 @@ test("a passage carries its line, title, id and date, and no front matter", asyn
   }
 });
 
-test("what only looks like front matter stays text", async () => {
-  const { find } = await serve(scratch({ "a.md": doc("Parking is free."), "b.md": doc("title: Parking: [a\nid: 7") }));
+test("front matter that is malformed, or only looks like it, stays text", async () => {
+  const { find } = await serve(scratch({ "a.md": doc("Parking is free."), "b.md": doc("rule: Parking: [a\nid: 7") }));
   expect(await find("parking")).toMatchObject(Array(2).fill({ text: expect.stringContaining("Parking") }));
 });
 
@@ -80,7 +80,7 @@ test("a draft, a future version or an earlier one supersedes nothing", async () 
     "draft.md": version("2022-01-01", "\nstatus: draft"),
     "future.md": version("2999-01-01"),
   });
-  expect(statuses(await (await serve(folder)).find("refund"))).toEqual({ "old.md": "superseded" });
+  expect(statuses(await (await serve(folder)).find("refund"))).toEqual({ "draft.md": "draft", "old.md": "superseded" });
 });
 
 test("hidden files, node_modules and links are neither searched nor read", async () => {

@@ -68,10 +68,9 @@ function rewrite(text: string, from: number): { rewritten: string; following: Ma
   const notes = new Footnotes(text);
   const following = new Map<number, string[]>();
   const parts: string[] = [];
-  const opening = new RegExp(OPENING);
   let [done, counted, line] = [0, 0, 1];
-  opening.lastIndex = from;
-  for (let found = opening.exec(text); found; found = opening.exec(text)) {
+  OPENING.lastIndex = from;
+  for (let found = OPENING.exec(text); found; found = OPENING.exec(text)) {
     const change = found.groups?.note ? notes.at(found) : rewriteAt(found, find);
     if (!change) continue;
     for (; counted < found.index; counted++) if (text[counted] === "\n") line++;
@@ -79,7 +78,7 @@ function rewrite(text: string, from: number): { rewritten: string; following: Ma
     parts.push(text.slice(done, found.index), change.text, `\n${GAP}`.repeat(lost));
     if (!following.has(line) && change.asides) following.set(line, []);
     for (const aside of change.asides ?? []) following.get(line)?.push(aside);
-    opening.lastIndex = done = change.end;
+    OPENING.lastIndex = done = change.end;
   }
   return { rewritten: parts.join("") + text.slice(done), following };
 }
