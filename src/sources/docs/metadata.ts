@@ -1,4 +1,3 @@
-import { prose } from "../formats/content.ts";
 import { leadingDate } from "../formats/dates.ts";
 import { type FrontMatter, frontMatterOf, linesOf, type Property } from "../formats/front-matter.ts";
 import { aside } from "../formats/marks.ts";
@@ -62,7 +61,7 @@ export function readMetadata(source: string): { metadata: Metadata; body: string
   return { metadata, body: front ? written(front, carried) + rest : text };
 }
 
-/** As many lines as the front matter has, with each property on its own first line. */
+/** As many lines as the front matter has, with each property on its own first line. As items, they are quoted apart. */
 function written({ block, properties, remarks }: FrontMatter, omitted: Set<Property | undefined>): string {
   const lines = block.split("\n").map(() => "");
   for (const { text, at } of remarks) lines[at] = aside("Comment", text);
@@ -71,7 +70,7 @@ function written({ block, properties, remarks }: FrontMatter, omitted: Set<Prope
     const end = properties[index + 1]?.at ?? lines.length - 1;
     let at = property.at;
     for (const line of linesOf(property.name, property.value)) {
-      lines[at] = lines[at] ? `${lines[at]}; ${line}` : prose(line);
+      lines[at] = lines[at] ? `${lines[at]}; ${line}` : `- ${line}`;
       if (at + 1 < end && !lines[at + 1]) at++;
     }
   }

@@ -64,7 +64,8 @@ test.each([
     "renews: 2027-01-31\nversion: 1.10\ncost net: 5",
   ],
 ])("front matter %j is kept", async (front, text) => {
-  expect(await read(`${front}\n`)).toMatchObject([{ title: "Oak", text, anchor: ":3" }]);
+  const items = text.replace(/^(?=\w)/gm, "- ");
+  expect(await read(`${front}\n`)).toMatchObject([{ title: "Oak", text: items, anchor: ":3" }]);
 });
 
 test("a title that is not valid YAML loses nothing", async () => {
