@@ -30,6 +30,10 @@ test("a raised mark never joins the figure or the word before it", () => {
   expect(searchTerms(`${fee} ${raised("See the policy", "2")}`)).toEqual(expect.arrayContaining(["50", "polici"]));
 });
 
+test("a note's mark after a full stop ends the sentence", async () => {
+  expect(await quoted(raised("Notice is 30 days.", "1", " Pay is monthly."))).toHaveLength(2);
+});
+
 test("a power of ten is its value, and a square metre is a unit", () => {
   const count = raised("Each sample holds 3 × 10", "6", " cells.");
   expect(faultIn("A sample holds 3 million cells.", count)).toBeUndefined();

@@ -13,7 +13,7 @@ const DAY_OF_MONTH =
   /^\d\.\s(?:(?:Januar|Februar|März|Mai|Ju[nl]i|Oktober|Dezember|Jahrhunderts?|Quartal)\b|(?:April|August|September|November) \d{4})/;
 // A stop, closing marks, and any citations that trail it: they belong to the sentence before them.
 const SENTENCE_END =
-  /(?:[.!?؟۔।](?:["'”’“«»)*_]{1,4}|\s»(?=\s))?(?:\s?\[S\d[^\]\n]{0,80}\])*(?=\s+(?!\[S\d|»\s)[^\s\p{Ll}])|(?:[。｡！？]|[!?](?=[\u3400-\u9fff]))(?![。！？]|[」』][とっ])[」』”）]{0,2}(?:\s?\[S\d[^\]\n]{0,80}\])*)/gu;
+  /(?:[.!?؟۔।](?:["'”’“«»)*_⁰¹²³⁴-⁹]{1,4}|\s»(?=\s))?(?:\s?\[S\d[^\]\n]{0,80}\])*(?=\s+(?!\[S\d|»\s)[^\s\p{Ll}])|(?:[。｡！？]|[!?](?=[\u3400-\u9fff]))(?![。！？]|[」』][とっ])[」』”）]{0,2}(?:\s?\[S\d[^\]\n]{0,80}\])*)/gu;
 
 export type Span = { start: number; end: number };
 

@@ -94,7 +94,7 @@ export function labelOf({ statement: { standing, context }, source }: Line): str
 export function inFull({ statement, text }: Line, question = ""): string {
   if (statement.kind === "row") return asOneSentence(quotedRow(statement, question));
   const above = [...introductionOf(statement), ...conditionsOf(statement)].map(
-    (line) => `${line.replace(/[:.：]$/, "")}: `,
+    (line) => `${line.replace(/[:.：?]$/, "")}: `,
   );
   return asOneSentence(`${above.join("")}${text}`);
 }

@@ -8,7 +8,7 @@ export type CredentialSpan = Span & { kind: string };
 /** After these labels, even an ordinary word may be the credential. */
 const PASSWORDS = "pass(?:word|phrase|code|wd)|passwort|kennwort|mot de passe|contraseña|wachtwoord|pwd";
 /** These have other senses too, so their value must look like a secret. */
-const KEYS = `(?:api|secret|access|private|licen[cs]e|encryption|signing|account|network|security|recovery|wi-?fi|wpa2?)[ _-]?key|(?:recovery|backup|door|alarm|access|gate|safe)[ _-]?code|secret|token|credentials|pin|psk|pw|pass`;
+const KEYS = `(?:api|secret|access|private|licen[cs]e|encryption|signing|account|network|security|recovery|wi-?fi|wpa2?)[ _-]?key|(?:recovery|backup|alarm|access|safe)[ _-]?code|secret|token|credentials|pin|psk|pw|pass`;
 const LABEL = new RegExp(`(${PASSWORDS})s?(?![a-z])|(?:${KEYS})(?![a-z])`, "gi");
 const REMARK = String.raw`(?: \([^()\n]{1,40}\)| (?:for|to|of|on)(?: [^\s:=|]{1,30}){1,4}?)??`;
 const VERB = "(?:(?:(?:is|was|has been) )?(?:changed|set|reset|updated) (?:to|from)|is|was|to)(?: now| still)?:?";
@@ -26,7 +26,7 @@ export function mentionsCredentials(text: string): boolean {
   return labelsIn(text).length > 0;
 }
 
-/** Values as in `Wifi password: …`, `API_KEY=…` and "the door code is …". */
+/** Values as in `Wifi password: …`, `API_KEY=…` and "the alarm code is …". */
 export function labelledValues(text: string): CredentialSpan[] {
   return labelsIn(text).flatMap((label) => {
     const after = text.slice(label.end, label.end + LOOKAHEAD);

@@ -18,7 +18,7 @@ it.each([
   ["PGPASSWORD=§ psql", "sunflower"],
   ['{"clientSecret": "§"}', "a1b2c3d4"],
   ["aws_secret_access_key = §", `${RANDOM}/${RANDOM.slice(1)}`],
-  ["Door code: §", "4821#"],
+  ["Alarm code: §", "4821#"],
   ["WLAN-Passwort: §", "Sonnenblume"],
   ["| User | Temporary password | Role |\n| --- | --- | --- |\n| ann | § | admin |", "sunflower"],
   ["| Staff | Access |\n| --- | --- |\n| Name | Password |\n| ann | § |", "sunflower"],
