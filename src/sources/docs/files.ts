@@ -15,7 +15,7 @@ export type DocumentFile = { key: string; size: number; stamp: string };
 type IgnoreFile = { prefix: string; patterns: Ignore };
 
 const UNSUPPORTED_DOCUMENT =
-  /\.(doc|ppt|pps|xls|xlsb|od[ps]|rtf|rst|adoc|pages|numbers|eml|msg|mht|mhtml|one|wpd|xps|gdoc|gsheet|gslides)$/i;
+  /\.(ppt|pps|xls|xlsb|od[ps]|rst|adoc|pages|numbers|eml|msg|mht|mhtml|one|wpd|xps|gdoc|gsheet|gslides)$/i;
 /** Patterns in the later file take precedence. */
 const IGNORE_FILES = [".gitignore", ".warrantignore"];
 

@@ -1,3 +1,4 @@
+import CFB from "cfb";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../base/limits.ts";
@@ -18,12 +19,15 @@ test("a PDF is cited by page, and a heading carries over to the next page", asyn
   ]);
 });
 
+const encrypted = CFB.utils.cfb_new();
+CFB.utils.cfb_add(encrypted, "EncryptedPackage", Buffer.from("sealed"));
 const lock = `/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(${"o".repeat(32)})/U(${"u".repeat(32)})>>`;
 test.each([
   ["scan.pdf", /no text layer/, pdf([[]])],
   ["locked.pdf", /password/, pdf([[["Secret"]]], lock)],
   ["broken.pdf", /damaged/, "not a PDF"],
-  ["locked.docx", /password/, Buffer.from("d0cf11e0a1b11ae1", "hex")],
+  ["locked.docx", /password/, CFB.write(encrypted, { type: "buffer" })],
+  ["locked.pptx", /password/, CFB.write(encrypted, { type: "buffer" })],
   ["locked.odt", /password/, zip({ "META-INF/manifest.xml": "<m><m:encryption-data/></m>" })],
   ["cut.docx", /damaged/, docx("").subarray(0, 200)],
   ["unfinished.docx", /breaks off/, office("<w:document><w:p>")],
@@ -31,7 +35,7 @@ test.each([
   ["pictures.docx", /no text/, docx(paragraph("<w:drawing/>"))],
   ["deep.docx", /nested/, docx("<w:sdt>".repeat(1000))],
   ["open.csv", /line 3 is never closed/, 'a,b\n1,2\n3,"four, five\n5,6'],
-  ["a.rtf", /not read/, "{\\rtf1}"],
+  ["a.wpd", /not read/, "{\\rtf1}"],
 ])("%s is refused with its reason", async (name, reason, bytes) => {
   await expect(read(name, bytes)).rejects.toThrow(reason);
 });

@@ -1,4 +1,5 @@
 import type { Content } from "./content.ts";
+import { drawingsOf } from "./office/drawing.ts";
 import { WordDocument } from "./office/word.ts";
 import { addressesOf, Package, pathOf } from "./package.ts";
 import { type Element, findAll } from "./tree.ts";
@@ -10,6 +11,7 @@ export async function readDocx(bytes: Uint8Array): Promise<Content> {
     styles: await file.xml(pathOf(links, "styles")),
     numbering: await file.xml(pathOf(links, "numbering")),
     addresses: addressesOf(links),
+    drawings: await drawingsOf(file, links),
   });
   for (const { kind, path } of links) {
     if (!/^(?:footnotes|endnotes|comments|header|footer)$/.test(kind)) continue;

@@ -1,6 +1,7 @@
 import { decode } from "../../text/decode.ts";
 import { type Content, checkLines } from "./content.ts";
 import { type Recognise, readPicture, withScans } from "./ocr/scans.ts";
+import { trueExtension } from "./office/kind.ts";
 
 type Format = {
   /** In lower case, with the dot. */
@@ -51,7 +52,7 @@ const FORMATS: Format[] = [
     mayBeEmpty: true,
     isPicture: true,
   },
-  { extensions: [".docx", ".docm"], read: async (bytes) => (await import("./docx.ts")).readDocx(bytes) },
+  { extensions: [".docx", ".docm", ".doc", ".rtf"], read: readWordFile },
   { extensions: [".pptx", ".pptm", ".ppsx"], read: async (bytes) => (await import("./pptx.ts")).readPptx(bytes) },
   { extensions: [".xlsx", ".xlsm"], read: async (bytes) => (await import("./xlsx.ts")).readXlsx(bytes) },
   { extensions: [".odt"], read: async (bytes) => (await import("./odt.ts")).readOdt(bytes) },
@@ -87,6 +88,14 @@ export function formatOf(fileName: string): Format | undefined {
   const name = fileName.toLowerCase();
   const base = name.slice(name.lastIndexOf("/") + 1);
   return FORMATS.find(({ extensions, names }) => extensions.some((each) => name.endsWith(each)) || names?.test(base));
+}
+
+async function readWordFile(bytes: Uint8Array, recognise?: Recognise): Promise<Content> {
+  const extension = trueExtension(bytes);
+  if (extension === ".docx") return (await import("./docx.ts")).readDocx(bytes);
+  if (extension === ".doc") return (await import("./doc.ts")).readDoc(bytes);
+  if (extension === ".rtf") return (await import("./rtf.ts")).readRtf(bytes);
+  return (formatOf(extension) as Format).read(bytes, recognise);
 }
 
 function textFormat(extensions: string, read: (text: string) => Promise<Content>): Format {

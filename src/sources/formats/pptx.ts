@@ -1,9 +1,9 @@
 import { blocks, type Content, heading, oneLine, paged, prose } from "./content.ts";
 import { aside } from "./marks.ts";
 import { type Cell, mergedTable } from "./office/cells.ts";
+import { drawingsOf, TEXT_OBJECT } from "./office/drawing.ts";
 import { type Levels, levelsOf, linesOf, placeholderOf, type Setting, Template } from "./office/slide-text.ts";
 import { addressesOf, type Link, Package, pathOf } from "./package.ts";
-import { table } from "./table.ts";
 import { attribute, child, childrenOf, type Element, findAll, textIn } from "./tree.ts";
 
 type Deck = { file: Package; authors: Map<string | undefined, string | undefined>; templates: Map<string, Template> };
@@ -12,6 +12,7 @@ type Shape = { shape: Element; hidden: boolean };
 /** Placeholders that repeat on every slide. */
 const BOILERPLATE = /^(sldNum|dt|ftr|hdr|sldImg)$/;
 const isTrue = (value = "") => value === "1" || value === "true";
+const holdsText = ({ attributes }: Element) => TEXT_OBJECT.test(attributes.progId ?? "");
 
 export async function readPptx(bytes: Uint8Array): Promise<Content> {
   const file = await Package.open(bytes);
@@ -25,16 +26,19 @@ export async function readPptx(bytes: Uint8Array): Promise<Content> {
   const paths = new Map(links.map(({ id, path }) => [id, path]));
   const slides: string[] = [];
   const hidden = new Set<string | undefined>();
+  const withObjects: number[] = [];
   for (const entry of findAll(child(root, "sldIdLst"), "sldId")) {
     const path = paths.get(attribute(entry, "id") ?? "") ?? "a slide";
     const slide = await file.xml(path);
     slides.push(await readSlide(deck, slide, await file.links(path), slides.length + 1));
+    if (findAll(slide, "oleObj").some(holdsText)) withObjects.push(slides.length);
     if (!isTrue(child(slide, "sld")?.attributes.show ?? "1")) hidden.add(`#slide=${slides.length}`);
   }
   const content = paged(slides, "slide");
   return {
     ...content,
     untitled: true,
+    unread: withObjects.length ? `objects embedded in slide ${withObjects.join(", ")} could not be read` : undefined,
     traitsAt: (line) => (hidden.has(content.anchorAt?.(line)) ? { status: "hidden" } : undefined),
   };
 }
@@ -54,12 +58,10 @@ async function readSlide(deck: Deck, slide: Element | undefined, links: Link[], 
   const parts = shapes.filter((shape) => shape !== titleShape).map(textOf);
   const asides: string[] = [];
   for (const { kind, path } of links) {
-    if (kind === "diagramData") parts.push(markdownOf(await file.xml(path), {}));
-    if (kind === "chart") parts.push(chartOf(await file.xml(path)));
     if (kind === "notesSlide") asides.push(notesOf(await file.xml(path), await file.links(path)));
     if (kind === "comments") asides.push(commentsOf(await file.xml(path), deck));
   }
-  const body = blocks([...parts, ...asides]);
+  const body = blocks([...parts, ...(await drawingsOf(file, links)).values(), ...asides]);
   // A slide's title is often its claim, so it is repeated as body text, which can be quoted.
   return title || body ? blocks([heading(1, title || `Slide ${number}`), prose(title), body]) : "";
 }
@@ -112,23 +114,4 @@ function commentsOf(part: Element | undefined, { authors }: Deck): string {
       return aside("Comment", text, authors.get(comment.attributes.authorId));
     }),
   );
-}
-
-/** A chart's titles, and the values that it draws as a table with a row for each series. */
-function chartOf(chart: Element | undefined): string {
-  const series = findAll(chart, "ser");
-  const points = (data: Element | undefined) => {
-    const values: string[] = [];
-    for (const point of findAll(findAll(data, "lvl")[0] ?? data, "pt")) {
-      values[Number(point.attributes.idx) % 2 ** 14] = textIn(child(point, "v"));
-    }
-    return values;
-  };
-  const rows = series.flatMap((each, index) => {
-    const name = findAll(child(each, "tx"), "v").map(textIn).join(" ");
-    const values = [name].concat(points(child(each, "val") ?? child(each, "yVal")));
-    const labels = [""].concat(points(child(each, "cat") ?? child(each, "xVal")));
-    return index && !child(each, "xVal") ? [values] : [labels, values];
-  });
-  return blocks([markdownOf(chart, {}), table(rows)]);
 }

@@ -2,13 +2,11 @@
 import { tick } from "../marks.ts";
 import { isOn, setting } from "../numbering.ts";
 import { attribute, child, childrenOf, type Element, element, findAll, textIn } from "../tree.ts";
+import { TEXT_OBJECT } from "./drawing.ts";
 import { BLANK, type Inline, type Look } from "./inline.ts";
 import { symbol, UNKNOWN_SIGN } from "./symbols.ts";
 
 type Field = { code: string; form?: Element; inCode: boolean; isFilled: boolean; address?: string };
-
-/** The code of a field that draws an equation, and has no text. */
-export const OLD_EQUATION = /^(?:EMBED Equation|EQ \\[fsr])/i;
 
 /** The fields that are open at this point of a text. They nest, and a result may run over many paragraphs. */
 export class Fields {
@@ -51,25 +49,39 @@ export class Fields {
     }
   }
 
-  end(line: Inline, look: Look): void {
+  /** Writes what a field shows without having it as text. Returns what could not be read, if anything. */
+  end(line: Inline, look: Look): string | undefined {
     this.separate();
     const field = this.#open.pop();
-    if (!field || this.#coding) return;
+    if (!field || this.#coding) return undefined;
     const [box, list] = [child(field.form, "checkBox"), child(field.form, "ddList")];
-    const code = field.code.trim();
+    const [kind = "", argument = ""] = field.code.trim().split(/\s+/);
+    const is = (name: string) => !field.isFilled && kind.toUpperCase() === name;
     const add = (text: string) => this.write(line, text, { ...look, font: undefined });
     if (box) line.addBox(tick(isOn(box, "checked") ?? isOn(box, "default") ?? false), look);
-    else if (field.isFilled) return;
-    else if (list) {
+    else if (list && !field.isFilled) {
       const chosen = Number(setting(list, "result") ?? setting(list, "default") ?? 0);
       add(attribute(findAll(list, "listEntry")[chosen], "val")?.trim() || BLANK);
-    } else if (/^FORMTEXT/i.test(code)) add(BLANK);
-    else if (OLD_EQUATION.test(code)) add(UNKNOWN_SIGN);
-    else if (/^SYMBOL /i.test(code)) {
-      const [, quoted, bare] = /\\f ?(?:"([^"]*)"|(\w+))/.exec(code) ?? [];
-      add(symbol(Number(code.split(/\s+/)[1]), quoted ?? bare ?? look.font));
+    } else if (is("FORMTEXT")) add(BLANK);
+    else if (is("SYMBOL")) {
+      const [, quoted, bare] = /\\f ?(?:"([^"]*)"|(\w+))/.exec(field.code) ?? [];
+      add(symbol(Number(argument), quoted ?? bare ?? look.font));
+    } else if (is("EMBED")) return embedded(argument, add);
+    else if (is("EQ")) return embedded("Equation", add);
+    else if (is("FORMCHECKBOX") || is("FORMDROPDOWN") || is("CONTROL")) {
+      add(UNKNOWN_SIGN);
+      return "the values of some form fields";
     }
+    return undefined;
   }
+}
+
+/** Names an object of this program if it holds text. An equation leaves a sign, since its sentence is not whole without it. */
+export function embedded(program: string, add: (text: string) => void): string | undefined {
+  if (!/^Equation|Math/.test(program))
+    return !program || TEXT_OBJECT.test(program) ? "files embedded in it" : undefined;
+  add(UNKNOWN_SIGN);
+  return "equations made with the old Equation Editor";
 }
 
 export function withAnchor(address?: string, anchor?: string): string | undefined {

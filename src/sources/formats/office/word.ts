@@ -7,19 +7,24 @@ import { type Cell, countOf, mergedTable } from "./cells.ts";
 import { officeEquation } from "./equation.ts";
 import { Inline, type Look } from "./inline.ts";
 import { symbol, UNKNOWN_SIGN } from "./symbols.ts";
-import { Fields, fillControls, labelOf, OLD_EQUATION, withAnchor } from "./word-fields.ts";
+import { embedded, Fields, fillControls, labelOf, withAnchor } from "./word-fields.ts";
 import { type WordStyle, WordStyles } from "./word-styles.ts";
 
 /** The addresses of a part's links, by id. */
 export type Addresses = Map<string | undefined, string>;
 /** A text of its own: the body, a header or a note. */
 type Story = { addresses?: Addresses; fields: Fields };
+type Parts = {
+  styles?: Element;
+  numbering?: Element;
+  addresses?: Addresses;
+  drawings?: Map<string | undefined, string>;
+};
 type Place = Story & { line: Inline; style: WordStyle };
 
 const CHARACTERS = new Map(Object.entries({ tab: " ", ptab: " ", br: "\n", cr: "\n", noBreakHyphen: "-" }));
 /** Properties, tracked deletions, and ruby text (pronunciation guides). */
 const SKIPPED = new Set(["pPr", "rPr", "sdtPr", "del", "moveFrom", "rt"]);
-const OLD_EQUATIONS = "equations made with the old Equation Editor";
 const BLOCKS = ["p", "tbl", "sdt", "altChunk"];
 
 export class WordDocument {
@@ -32,8 +37,10 @@ export class WordDocument {
   readonly #parts: string[] = [];
   readonly #unread = new Set<string>();
   readonly #body: Story;
+  readonly #drawings: Parts["drawings"];
 
-  constructor({ styles, numbering, addresses }: { styles?: Element; numbering?: Element; addresses?: Addresses }) {
+  constructor({ styles, numbering, addresses, drawings }: Parts) {
+    this.#drawings = drawings;
     this.#styles = new WordStyles(styles);
     this.#numberOf = numberer(numbering);
     this.#body = { addresses, fields: new Fields() };
@@ -69,7 +76,7 @@ export class WordDocument {
   #block(block: Element, story: Story, label?: string): string {
     if (block.name === "tbl") return this.#table(block, story);
     if (block.name === "p") return this.#paragraph(block, story, label ?? labelOf(block));
-    if (block.name === "altChunk") this.#unread.add("a document embedded in it");
+    if (block.name === "altChunk") this.#unread.add("files embedded in it");
     return this.#blocks(block, story, labelOf(block));
   }
 
@@ -111,31 +118,35 @@ export class WordDocument {
     else if (name === "sym") add(symbol(Number.parseInt(value("char") ?? "", 16), value("font")));
     else if (name === "box") line.addBox(textIn(element), look);
     else if (name === "oMath" || name === "oMathPara") add(officeEquation(element));
-    else if (name === "instrText") {
-      if (OLD_EQUATION.test(textIn(element).trim())) this.#unread.add(OLD_EQUATIONS);
-      fields.addCode(textIn(element));
-    } else if (name === "fldChar") {
+    else if (name === "instrText") fields.addCode(textIn(element));
+    else if (name === "fldChar") {
       if (value("fldCharType") === "begin") fields.begin(child(element, "ffData"));
       else if (value("fldCharType") === "separate") fields.separate();
-      else fields.end(line, look);
+      else this.#report(fields.end(line, look));
     } else if (name === "fldSimple") {
       fields.begin();
       fields.addCode(value("instr") ?? "");
       fields.separate();
       within();
-      fields.end(line, look);
+      this.#report(fields.end(line, look));
     } else if (name === "txbxContent") {
       const text = this.#blocks(element, { addresses, fields: new Fields() });
       line.follow(look.hidden ? aside("Hidden", text) : text);
-    } else if (name === "OLEObject" && /^Equation/.test(element.attributes.ProgID ?? "")) {
-      this.#unread.add(OLD_EQUATIONS);
-      add(UNKNOWN_SIGN);
-    } else if (name === "control") {
-      this.#unread.add("ActiveX form controls");
+    } else if (name === "chart" || name === "relIds") {
+      const id = value("dm") ?? value("id");
+      line.follow(this.#drawings?.get(id) ?? "");
+      this.#drawings?.delete(id);
+    } else if (name === "OLEObject") this.#report(embedded(element.attributes.ProgID ?? "", add));
+    else if (name === "control") {
+      this.#unread.add("the values of some form fields");
       add(UNKNOWN_SIGN);
     } else if (name.endsWith("Reference")) this.#refer(element, line, look);
     else if (CHARACTERS.has(name)) add(CHARACTERS.get(name) ?? "");
     else if (!SKIPPED.has(name)) within();
+  }
+
+  #report(unread: string | undefined): void {
+    if (unread) this.#unread.add(unread);
   }
 
   #refer(reference: Element, line: Inline, look: Look): void {
