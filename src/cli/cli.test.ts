@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { cliPath, commandIn } from "../testing/command.ts";
 import { call, fromRoot, isAlive, libraryServer } from "../testing/harness.ts";
 import { modelEndpoint } from "../testing/model-endpoint.ts";
+import { printed } from "../testing/scans.ts";
 
 const ACME = ["--config", fromRoot("examples/acme/warrant.json")];
 const NOTES = { "notes/parking.md": "# Parking\n\nVisitors park on level 3 \x1b[2Jof the garage." };
@@ -85,6 +86,31 @@ it("exits with 5 for a partial answer only under --strict", async () => {
   const ask = (...more) => warrant("ask", "Where do visitors park?", "--config", "w.json", ...more);
   expect(await ask()).toMatchObject({ code: 0, stdout: expect.stringMatching(/Gaps\n- mock__search failed/) });
   expect((await ask("--strict")).code).toBe(5);
+});
+
+it("makes an unreadable file a gap only if it may bear on the question, or nothing is found", async () => {
+  const warrant = commandIn({ ...NOTES, "notes/payroll.pdf": "no PDF" });
+  const ask = async (question) => (await warrant("ask", question, "--docs", "notes", "--json")).json();
+  const gaps = [expect.stringContaining("notes/payroll.pdf")];
+  const unrelated = await ask("Where do visitors park?");
+  expect(unrelated).toMatchObject({ status: "answered", gaps: [] });
+  expect(unrelated.notices).toContain("1 file could not be read; `warrant index` lists it.");
+  expect(await ask("Where do payroll visitors park?")).toMatchObject({ gaps });
+  expect(await ask("Who founded the Byzantine empire?")).toMatchObject({ status: "no_sources", gaps });
+  const hitsInVain = await ask("How much salary and pension does the chief executive pay to visitors in Tokyo?");
+  expect(hitsInVain).toMatchObject({ status: "no_sources", nearest: [{ title: "Parking" }], gaps });
+});
+
+it("reads a picture of text before it answers, and lists what is no document", async () => {
+  const sign = await printed("The loading dock closes at 6 pm on weekdays.");
+  const warrant = commandIn({ "notes/sign.png": await sign.png().toBuffer(), "notes/song.mp3": "" });
+  expect((await warrant("ask", "When does the loading dock close?", "--docs", "notes", "--json")).json()).toMatchObject(
+    {
+      status: "answered",
+      sources: [{ ref: "notes/sign.png", ocr: true }],
+    },
+  );
+  expect((await warrant("index", "--docs", "notes")).stdout).toContain("not read (1): notes/song.mp3");
 });
 
 it("indexes and searches with no model, and lists what it could not read", async () => {

@@ -1,5 +1,5 @@
 import { fingerprintOf } from "../app/fingerprint.ts";
-import { refreshIndex } from "../app/indexing.ts";
+import { refreshIndex, refreshSources } from "../app/indexing.ts";
 import { newRunId, openingFor } from "../app/opening.ts";
 import { policyOf } from "../app/policy.ts";
 import type { SharedParts } from "../app/shared.ts";
@@ -44,12 +44,14 @@ export async function openService(parts: SharedParts, options: ServiceOptions): 
 
   await dispatcher.start();
   toolbox.start().catch(onError);
-  refreshIndex(builtIns, (indexing) => Object.assign(index, { indexing }), closing.signal)
-    .then(
-      ({ gaps, unreadParts, skipped = [] }) =>
-        Object.assign(index, { gaps: [...gaps, ...unreadParts], skipped: skipped.map(leftOutLine) }),
-      onError,
-    )
+  const onProgress = (indexing: SourcesView["indexing"]) => Object.assign(index, { indexing });
+  const show = ({ gaps, unreadParts, skipped = [] }: Awaited<ReturnType<typeof refreshSources>>) =>
+    Object.assign(index, { gaps: [...gaps, ...unreadParts], skipped: skipped.map(leftOutLine) });
+  // What was left out is shown at once, since the vectors and scans may take hours.
+  refreshSources(builtIns, onProgress, closing.signal)
+    .then(show)
+    .then(() => refreshIndex(builtIns, onProgress, closing.signal))
+    .then(show, onError)
     .finally(() => Object.assign(index, { indexing: undefined }));
 
   return {

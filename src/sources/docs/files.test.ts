@@ -55,8 +55,8 @@ test("environments and build output are no documents, though a folder that only 
     "vendor/a.md",
     "venv/a.md",
   ]);
-  const { installed, built } = LEFT_OUT;
-  expect(reasons(folder)).toMatchObject({ "tools/": installed, "ml/": installed, "app/vendor/": built });
+  const { installed, generated } = LEFT_OUT;
+  expect(reasons(folder)).toMatchObject({ "tools/": installed, "ml/": installed, "app/vendor/": generated });
 });
 
 test.skipIf(process.platform === "win32")("pipes and links hang nothing and lead nowhere", () => {

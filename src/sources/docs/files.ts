@@ -69,7 +69,7 @@ function reasonToSkip(entry: Dirent, key: string, siblings: Dirent[], ignoreFile
   if (byName) return byName;
   const ignored = isIgnored(key, ignoreFiles);
   if (ignored) return LEFT_OUT.ignored;
-  if (ignored === undefined && isBuilt(entry, siblings)) return LEFT_OUT.built;
+  if (ignored === undefined && isBuilt(entry, siblings)) return LEFT_OUT.generated;
   if (entry.isDirectory()) return undefined;
   if (!entry.isFile()) return entry.isSymbolicLink() ? LEFT_OUT.link : LEFT_OUT.special;
   return formatOf(key) || UNSUPPORTED_DOCUMENT.test(key) ? undefined : LEFT_OUT.unknown;

@@ -109,10 +109,11 @@ export class Folder {
 
   /** What is no document. A folder's path ends in a slash. */
   get skipped(): { path: string; reason: string }[] {
-    const blank = [...this.metas]
-      .filter(([key, { waiting, isTextless, unread }]) => isTextless && !waiting && !unread && isPicture(key))
-      .map(([key]) => [key, LEFT_OUT.textless] as const);
-    return [...this.#skipped, ...blank].map(([key, reason]) => ({
+    const byContent = [...this.metas].flatMap(([key, { waiting, isTextless, unread, leftOut }]) => {
+      const why = isTextless && !waiting && !unread && isPicture(key) ? "textless" : leftOut;
+      return why ? [[key, LEFT_OUT[why]] as const] : [];
+    });
+    return [...this.#skipped, ...byContent].map(([key, reason]) => ({
       path: this.pathOf(key) + (key.endsWith("/") ? "/" : ""),
       reason,
     }));
@@ -126,7 +127,8 @@ export class Folder {
 
   /** The documents that are indexed. A photo is none. */
   async keys(): Promise<string[]> {
-    return [...(await this.index.stamps()).keys()].filter((key) => !this.metas.get(key)?.isTextless);
+    const isDocument = ({ isTextless, leftOut }: DocumentMeta = {}) => !isTextless && !leftOut;
+    return [...(await this.index.stamps()).keys()].filter((key) => isDocument(this.metas.get(key)));
   }
 
   /** The files that wait for OCR: documents before pictures, and short ones first. */

@@ -7,7 +7,7 @@ export const LEFT_OUT = {
   link: "Symbolic links, which are not followed",
   special: "Pipes, sockets and devices",
   installed: "Installed packages, Python environments and caches",
-  built: "Build output, generated code and lock files",
+  generated: "Build output, generated code and lock files",
   slack: "Part of a Slack export, which --slack reads",
   config: "Warrant's own config",
   unknown: "Of a kind that is not read",

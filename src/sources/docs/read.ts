@@ -28,6 +28,7 @@ export type DocumentMeta = {
   waiting?: number;
   /** It is all pictures, and they have given no text. */
   isTextless?: boolean;
+  leftOut?: Content["leftOut"];
 };
 
 type Document = { passages: StoredPassage[]; meta?: DocumentMeta };
@@ -58,6 +59,7 @@ export async function readDocument(key: string, bytes: Uint8Array, recognise?: R
 }
 
 async function documentOf(key: string, content: Content, mayBeEmpty = false): Promise<Document> {
+  if (content.leftOut) return { passages: [], meta: { leftOut: content.leftOut } };
   checkLines(content.markdown);
   const { dir, name } = posix.parse(key);
   // One placeholder passage lets a search for its name, or for passwords, report that it was withheld.

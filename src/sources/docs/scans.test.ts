@@ -1,12 +1,11 @@
 import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { openIndex } from "../../search/index.ts";
 import { plain, printed, scannedPdf } from "../../testing/scans.ts";
 import { scratch } from "../../testing/scratch.ts";
 import { Library } from "./library.ts";
 
-vi.setConfig({ testTimeout: 120_000 });
 const { signal } = new AbortController();
 
 /** What one command does. */

@@ -8,9 +8,9 @@ const MINIFIED_LINE = 500;
 /** Source code or config as one block of code, cited by line. */
 export function readCode(source: string, { isConfig = false } = {}): Content {
   const code = checkLines(source).replace(/\r\n?/g, "\n");
-  if (GENERATED.test(code.slice(0, 1000))) return { markdown: "", unread: "a program generated it" };
+  if (GENERATED.test(code.slice(0, 1000))) return { markdown: "", leftOut: "generated" };
   if (code.length > 4 * MINIFIED_LINE && code.length / code.split("\n").length > MINIFIED_LINE)
-    return { markdown: "", unread: "it is minified" };
+    return { markdown: "", leftOut: "generated" };
   const { text, kinds } = withholdInCode(code, { isConfig });
   return { markdown: fenced(text), withheld: kinds, anchorAt: (line) => `:${Math.max(line - 1, 1)}` };
 }

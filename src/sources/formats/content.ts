@@ -12,6 +12,8 @@ export type Content = {
   date?: string;
   /** Which part of it could not be read, and why. */
   unread?: string;
+  /** Why it is no document, as with generated code. It is then listed with what was left out, and is no gap. */
+  leftOut?: "generated" | "slack";
   /** The pages, from 1, that hold a picture and no text. They are left to OCR. */
   scans?: number[];
   /** The kinds of credential that the reader withheld, since only it could tell them by their keys. */

@@ -103,6 +103,6 @@ it("reads nothing of a Slack export, wherever its files are", async () => {
   for (const text of [day, day.slice(0, -3), JSON.stringify([{ id: "G01AB", name: "layoffs", members: [] }])])
     expect(await reading("a.json", text)).toMatchObject({
       passages: [],
-      meta: { unread: expect.stringContaining("--slack") },
+      meta: { leftOut: "slack" },
     });
 });

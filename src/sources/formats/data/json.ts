@@ -9,8 +9,7 @@ import { writeValues } from "./write.ts";
 export function readJson(text: string): Content {
   const whole = parse(text, 1);
   const roots = whole ?? parseLines(text);
-  if (roots ? roots.some(isFromSlack) : /"ts": ?"\d{10}\.\d{6}"/.test(text))
-    return { markdown: "", unread: "it is part of a Slack export; give the export to --slack" };
+  if (roots ? roots.some(isFromSlack) : /"ts": ?"\d{10}\.\d{6}"/.test(text)) return { markdown: "", leftOut: "slack" };
   return roots ? writeValues(roots) : readCode(text, { isConfig: true });
 }
 

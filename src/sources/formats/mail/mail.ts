@@ -97,7 +97,8 @@ class MailWriter {
     if (depth >= LIMITS.attachmentDepth) throw new Error(`it is attached over ${LIMITS.attachmentDepth} messages deep`);
     checkSize(this.#size, " when unpacked");
     const content = await nesting.run(depth + 1, () => this.#read(name, bytes));
-    if (content.unread) this.skip(attachmentName(name, place), new Error(content.unread));
+    const unread = content.leftOut ? "it is no document" : content.unread;
+    if (unread) this.skip(attachmentName(name, place), new Error(unread));
     else if (!content.markdown.trim()) throw new Error("it holds no text");
     const isList = isCredentialList(parse(name).name, checkLines(content.markdown));
     for (const kind of isList ? [attachmentName(name, place)] : (content.withheld ?? [])) this.#withheld.add(kind);

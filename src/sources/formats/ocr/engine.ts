@@ -32,6 +32,8 @@ type Core = {
 
 const LSTM_ENGINE = 1;
 const FIND_COLUMNS = "3";
+/** Finds ink by its surroundings. One threshold for the whole page loses shaded cells, and what lies in shadow. */
+const SAUVOLA = "2";
 const UPRIGHT = 1;
 /** In radians. A smaller slant moves no cell into another row. */
 const LEAST_SLANT = 0.005;
@@ -43,6 +45,7 @@ core.FS.writeFile("eng.traineddata", gunzipSync(data));
 const api = new core.TessBaseAPI();
 api.Init(null, "eng", LSTM_ENGINE);
 api.SetVariable("tessedit_pageseg_mode", FIND_COLUMNS);
+api.SetVariable("thresholding_method", SAUVOLA);
 
 /** The words of a PNG, in reading order. A page that was scanned askew is straightened first. */
 export function wordsIn(png: Uint8Array): Word[] {

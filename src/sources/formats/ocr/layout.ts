@@ -24,9 +24,7 @@ export function sureWords(words: Word[]): Word[] {
 
 export function markdownOf(words: Word[]): string {
   if (sureWords(words).length < FEWEST_WORDS) return "";
-  const rows = rowsOf(words.filter(({ text }) => !/^[|_[\]]+$/.test(text))).filter((row) =>
-    row.some(({ text, confidence }) => confidence >= SURE && /[\p{L}\d]/u.test(text)),
-  );
+  const rows = rowsOf(words.filter(({ text }) => !/^[|_[\]]+$/.test(text))).flatMap(withoutNoise);
   const groups: { kind: string; rows: string[][] }[] = [];
   for (const row of rows) {
     const cells = cellsOf(row);
@@ -40,9 +38,20 @@ export function markdownOf(words: Word[]): string {
 function blockOf(rows: string[][]): string {
   const width = rows[0]?.length ?? 0;
   if (width === 1) return prose(rows.join("\n").replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, "-"));
-  // Rows under no header are lines, since a table's first row would name the cells below it.
-  const hasHeader = width > 2 && rows.length > 1 && !rows[0]?.some((cell) => /^\W?\d[\d.,]*%?$/.test(cell));
-  return hasHeader ? table(rows) : blocks(rows.map((cells) => prose(cells.join(" "))));
+  return hasHeader(rows) ? table(rows) : blocks(rows.map((cells) => prose(cells.join(" "))));
+}
+
+/** Words or years above a column of figures. A form's first row is no header, and must not name the cells below it. */
+function hasHeader([first = [], ...rest]: string[][]): boolean {
+  const isName = (cell: string) => !/\d|:|\[/.test(cell.replace(/\b(?:(?:19|20)\d\d|Q\d)\b/g, ""));
+  const isOfFigures = (_: string, column: number) => rest.every((cells) => /[\d[]/.test(cells[column] ?? ""));
+  return first.length > 2 && rest.length > 0 && first.every(isName) && first.some(isOfFigures);
+}
+
+/** A row with no sure word is a speck, or, if it is longer, text of which nothing can be trusted. */
+function withoutNoise(row: Row): Row[] {
+  if (row.some(({ text, confidence }) => confidence >= SURE && /[\p{L}\d]/u.test(text))) return [row];
+  return row.some(({ text }) => text.length > 4) ? [row.map((word) => ({ ...word, confidence: 0 }))] : [];
 }
 
 /** Tesseract may read a table column by column. Its cells are joined to whatever stands level with them. */
@@ -76,8 +85,12 @@ function spanOf(row: Row) {
 
 function cellsOf(row: Row): string[] {
   const gap = CELL_GAP * spanOf(row).height;
-  const apart = row.map((word, at) => (word.left - (row[at - 1]?.right ?? word.left) > gap ? "\t" : " ") + shown(word));
-  return apart.join("").trim().split("\t");
+  const parts = row.map((word, at) => {
+    const before = row[at - 1];
+    if (!before || word.left - before.right > gap) return `\t${shown(word)}`;
+    return shown(word) === ILLEGIBLE && shown(before) === ILLEGIBLE ? "" : ` ${shown(word)}`;
+  });
+  return parts.join("").split("\t").slice(1);
 }
 
 function shown({ text, confidence }: Word): string {

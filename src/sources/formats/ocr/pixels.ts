@@ -14,6 +14,8 @@ const LONGEST_SIDE = 30_000;
 /** The type in a screenshot is too small to read at its own size. */
 const PICTURE_ZOOM = 2;
 const PDF_ZOOM = 300 / 72;
+const SAMPLE_STEP = 101;
+const MID_GREY = 128;
 
 let pdfium: Promise<PDFiumLibrary> | undefined;
 
@@ -22,9 +24,14 @@ export function pixelsOf({ bytes, isPdf, page }: Scan): Promise<Pixels & { pages
   return isPdf ? pdfPage(bytes, page) : picturePage(bytes, page);
 }
 
+/** Light text on a dark ground is inverted, since Tesseract takes what is darker for ink. */
 export function asPng({ data, width, height }: Pixels, degrees: number): Promise<Uint8Array> {
+  const sample = data.filter((_, index) => index % SAMPLE_STEP === 0).sort();
+  const ground = sample[sample.length >> 1] ?? 0;
+  const isDark = (sample.at(-1) ?? 0) - ground > ground - (sample[0] ?? 0) && ground < MID_GREY;
   return sharp(data, { raw: { width, height, channels: 1 } })
     .rotate(degrees)
+    .negate(isDark)
     .toColourspace("b-w")
     .withDensity(300)
     .png({ compressionLevel: 1 })

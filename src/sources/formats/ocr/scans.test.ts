@@ -8,7 +8,6 @@ import { markdownOf } from "./layout.ts";
 import { Recogniser } from "./recogniser.ts";
 import { withScans } from "./scans.ts";
 
-vi.setConfig({ testTimeout: 120_000 });
 const recogniser = new Recogniser();
 afterAll(() => recogniser.stop());
 const read = async (name, bytes) => readDocument(name, await bytes, (scan) => recogniser.read(scan));
@@ -24,6 +23,7 @@ test.each([
   ["upside-down.png", () => rent.clone().rotate(180).png().toBuffer()],
   ["askew.png", () => rent.clone().rotate(3, { background: "white" }).png().toBuffer()],
   ["dark.png", () => rent.clone().negate().png().toBuffer()],
+  ["dim.jpg", () => rent.clone().linear(0.35, 10).jpeg().toBuffer()],
   ["transparent.png", () => rent.clone().unflatten().png().toBuffer()],
   ["phone.jpg", () => rent.clone().rotate(270).withMetadata({ orientation: 6 }).jpeg().toBuffer()],
   ["fax.tif", () => rent.clone().toColourspace("b-w").tiff({ compression: "ccittfax4", bitdepth: 1 }).toBuffer()],
@@ -72,17 +72,27 @@ test("pages past the limit are named, and not recognised", async () => {
   expect(later).toHaveBeenCalledTimes(LIMITS.scanPages);
 });
 
+const word = (text, x, y) => ({
+  ...{ text, confidence: text.includes("?") ? 40 : 95, block: `${x}`, paragraph: `${x}`, line: `${x} ${y}` },
+  ...{ left: 300 * x, right: 300 * x + 100, top: 50 * y, bottom: 50 * y + 30 },
+});
+
+test("the first row of a form does not become a header", () => {
+  const words = [
+    ["Name:", "Harrison", "Room"],
+    ["Born:", "1978", "412"],
+  ].flatMap((cells, y) => cells.map((text, x) => word(text, x, y)));
+  expect(markdownOf(words.map((each) => ({ ...each, block: "", line: `${each.top}` })))).toBe(
+    "Name: Harrison Room\n\nBorn: 1978 412",
+  );
+});
+
 test("a table that was read column by column keeps its rows, and a doubtful figure is not given", () => {
   const columns = [
     ["Service", "Storage", "Delivery"],
     ["Weekly", "120", "45"],
     ["Monthly", "400", "7?0"],
   ];
-  const words = columns.flatMap((cells, x) =>
-    cells.map((text, y) => ({
-      ...{ text, confidence: text === "7?0" ? 40 : 95, block: `${x}`, paragraph: `${x}`, line: `${x} ${y}` },
-      ...{ left: 300 * x, right: 300 * x + 100, top: 50 * y, bottom: 50 * y + 30 },
-    })),
-  );
+  const words = columns.flatMap((cells, x) => cells.map((text, y) => word(text, x, y)));
   expect(markdownOf(words)).toMatch(/Storage ?\| ?120 ?\| ?400 ?\|\n\| ?Delivery ?\| ?45 ?\| ?\[illegible\]/);
 });
