@@ -84,6 +84,13 @@ test.each([
   ],
   ["shifted small type", '$70<span style="position:relative;top:-3pt;font-size:6pt">2</span>', "$70²"],
   ["a cell's alignment", cell('<p style="vertical-align:super">4'), "| Feature | Team |\n| --- | --- |\n| Logs | 4 |"],
+  ["symbol fonts", "50 <span style='font-family:Symbol'>m</span>g <font face=Wingdings>þ</font>", "50 µg ☑"],
+  [
+    "a table after a stray end tag",
+    "<center><table></center><tr><td>C<td>Si</tr> <tr><td>1<td>2</table>",
+    "| C | Si |\n| --- | --- |\n| 1 | 2 |",
+  ],
+  ["links in a row", '<a href="a">2</a><a href="b">3</a>', "2 3"],
   ["struck blocks", "<del><p>One<p>Two</p></del>", "~~One~~\n\n~~Two~~"],
   [
     "hidden words",

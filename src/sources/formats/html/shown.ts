@@ -1,5 +1,6 @@
 // A page as a browser shows it: styles are moved onto the text, and controls become text.
 import { type Style, tick } from "../marks.ts";
+import { inFont } from "../office/symbols.ts";
 import { childrenOf, type Element, findAll, isElement, type Node, textIn } from "../tree.ts";
 import { boxOf, classesOf, emojiOf, filledIn, iconOf, taskOf } from "./controls.ts";
 import { isBlock } from "./elements.ts";
@@ -11,7 +12,7 @@ export type Look = Style & { aside?: "Note" | "Comment" | "Hidden" };
 export type Marked = Element & { look: Look };
 
 /** `isDone`: in a ticked task, which editors strike through although it holds. */
-type Context = { look: Look; inItem?: boolean; isDone?: boolean };
+type Context = { look: Look; inItem?: boolean; inTable?: boolean; isDone?: boolean; font?: string };
 
 const NOT_TEXT =
   /^(?:title|script|style|svg|iframe|video|audio|canvas|object|annotation|rt|rp|datalist|xml|ac:task-id)$/;
@@ -64,10 +65,23 @@ export function shown(document: Element, isOnline: boolean): Element {
     const context = {
       look,
       inItem: name !== "button" && name !== "nav" && (inItem || /^(?:t[dh]|li|dd)$/.test(name)),
+      inTable: name === "table" || (outer.inTable && !/^t[dh]$/.test(name)),
+      font: (declared["font-family"] ?? attributes.face)?.split(",", 1)[0]?.replace(/["']/g, "").trim() ?? outer.font,
       isDone: name === "li" ? task === tick(true) || startsTicked(element) : outer.isDone,
     };
-    const children = element.children.flatMap((node) =>
-      isElement(node) ? show(node, element, context) : marked(node, look),
+    const children = (context.inTable ? element.children : withRowsInTables(element.children)).flatMap(
+      (node, at, all) => {
+        if (!isElement(node)) return marked(inFont(node, context.font), look);
+        // Links in a row are kept apart by their margins alone.
+        const before = all[at - 1];
+        const isNextLink =
+          node.name === "a" &&
+          before &&
+          isElement(before) &&
+          before.name === "a" &&
+          before.attributes.href !== node.attributes.href;
+        return isNextLink ? [" ", ...show(node, element, context)] : show(node, element, context);
+      },
     );
     if (task) children.unshift(...marked(` ${task} `, { aside: look.aside }));
     // Notion sets the values of a property side by side, with no space between them.
@@ -85,6 +99,24 @@ function marked(text: string, look: Look): Node[] {
   if (!look.aside && !look.script && !look.struck) return [text];
   const element: Marked = { name: "#marked", attributes: {}, children: [text], look };
   return [element];
+}
+
+/** A stray end tag, such as `</center>`, closes a table for the parser, but not for a browser. */
+function withRowsInTables(nodes: Node[]): Node[] {
+  const all: Node[] = [];
+  let table: Element | undefined;
+  for (const node of nodes) {
+    const name = isElement(node) ? node.name : node.trim();
+    if (isElement(node) && /^t(?:r|head|body|foot)$/.test(name)) {
+      if (!table) table = { name: "table", attributes: {}, children: [] };
+      if (all.at(-1) !== table) all.push(table);
+      table.children.push(node);
+    } else if (name || !table) {
+      table = isElement(node) && name === "table" ? { ...node, children: [...node.children] } : undefined;
+      all.push(table ?? node);
+    }
+  }
+  return all;
 }
 
 /** Each control with the label that names it or holds it. */

@@ -11,7 +11,8 @@ type Declaration = { property: string; value: string; weight: number };
 /** `steps` run from the element itself outwards. */
 type Rule = { steps: Step[]; declarations: Declaration[]; order: number };
 
-const PROPERTY = /^(?:display|visibility|vertical-align|text-decoration(?:-line)?|position|top|bottom|font-size)$/;
+const PROPERTY =
+  /^(?:display|visibility|vertical-align|text-decoration(?:-line)?|position|top|bottom|font-size|font-family)$/;
 const WEIGHT = { tag: 1, class: 100, id: 1e4, inline: 1e6, important: 1e7 };
 /** Each rule may have to be tried on each element, so this keeps the work linear. */
 const MOST_COMPARISONS = 20_000_000;
