@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { config as configureZod } from "zod";
 import { reasonOf, UsageError } from "../base/errors.ts";
@@ -7,6 +8,9 @@ import { complain } from "./terminal.ts";
 
 // Compiling a parser for each schema pays off only after thousands of uses. The setting is global, so the library leaves it.
 configureZod({ jitless: true });
+
+// V8 otherwise lets the heap grow to four times what is in use before it collects, which doubles what a large file needs.
+setFlagsFromString("--heap-growing-percent=20");
 
 // A reader that has gone away, as in `warrant … | head`, must not cut a run short.
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,4 +1,6 @@
 // Splits a CSV text into rows. The usual parsers let one stray quotation mark swallow the rows after it.
+import { LIMITS } from "../../base/limits.ts";
+import { checkParagraph } from "./content.ts";
 import type { Row } from "./table.ts";
 
 /** `end` is where the next row starts. `isUnclosed`: a cell opens with the only quotation mark that is left. */
@@ -7,20 +9,32 @@ type Split = { cells: string[]; end: number; lines: number; isUnclosed?: boolean
 /** Reading a line loosely can take quadratic time. */
 const LONGEST_MENDED = 4000;
 
-export function* csvRows(text: string, separator: string): Generator<Row & Pick<Split, "isUnclosed">> {
-  let width = 0;
-  for (let [at, number] = [0, 1]; at < text.length; ) {
-    const row = rowAt(text, at, separator, width);
-    const { cells, isUnclosed } = row;
+/** `chunks` are the text, cut anywhere. */
+export function* csvRows(chunks: Iterable<string>, separator: string): Generator<Row & Pick<Split, "isUnclosed">> {
+  const rest = chunks[Symbol.iterator]();
+  let [text, at, number, width, isLast] = ["", 0, 1, 0, false];
+  while (at < text.length || !isLast) {
+    const strict = split(text, at, separator, closingMark);
+    const mayGoOn = strict.end + LONGEST_MENDED > text.length || strict.isUnclosed;
+    if (mayGoOn && !isLast && text.length - at <= LIMITS.paragraphChars + LONGEST_MENDED) {
+      // Doubling what is held keeps a very long row linear.
+      const least = 2 * (text.length - at);
+      for ([text, at] = [text.slice(at), 0]; !isLast && text.length <= least; ) {
+        const { value = "", done = false } = rest.next();
+        [text, isLast] = [text + value, done];
+      }
+      continue;
+    }
+    checkParagraph(strict.end - at);
+    const { cells, isUnclosed, end, lines } = mended(strict, text, at, separator, width);
     yield { number, cells, ...(isUnclosed && cells.length !== width && { isUnclosed }) };
     if (cells.length > 1) width = cells.length;
-    [at, number] = [row.end, number + row.lines];
+    [at, number] = [end, number + lines];
   }
 }
 
 /** Where quotation marks can be read in two ways, the one that gives the width of the row above is right. */
-function rowAt(text: string, start: number, separator: string, width: number): Split {
-  const strict = split(text, start, separator, closingMark);
+function mended(strict: Split, text: string, start: number, separator: string, width: number): Split {
   if (strict.cells.length === width) return strict;
   const line = text.slice(start, endOfCell(text, start, "\n"));
   if (!line.includes('"')) return strict;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { decodeInChunks } from "../../text/decode.ts";
 import { bodyOf, conditionsOf } from "../../text/statements.ts";
 import { readDocument } from "../docs/read.ts";
 import { csvRows } from "./csv-rows.ts";
@@ -61,4 +62,13 @@ test("every row of a long file stands under its title, header and section", asyn
 test("no row of a long file with no header is lost or repeated", async () => {
   const lines = Array.from({ length: 2500 }, (_, n) => `Part ${n},tin,bulk,${n}`);
   expect(await rowsOf(lines.join("\n"))).toEqual(lines.map((line) => `a > ${line.replaceAll(",", "; ")}`));
+});
+
+test("a quoted cell may be longer than a chunk, and a character may be cut between two", async () => {
+  const note = "€, ok\r\n".repeat(30_000);
+  const bytes = Buffer.from(`Item,Note\r\nTea,"${note}"\r\nJam,x`);
+  expect([...csvRows(decodeInChunks(bytes), ",")].slice(1)).toEqual([
+    { number: 2, cells: ["Tea", note] },
+    { number: 30_003, cells: ["Jam", "x"] },
+  ]);
 });

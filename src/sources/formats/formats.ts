@@ -1,5 +1,5 @@
-import { decode } from "../../text/decode.ts";
-import { type Content, checkLines } from "./content.ts";
+import { decode, decodeInChunks } from "../../text/decode.ts";
+import type { Content } from "./content.ts";
 import { type Recognise, readPicture, withScans } from "./ocr/scans.ts";
 import { trueExtension } from "./office/kind.ts";
 
@@ -34,8 +34,8 @@ const FORMATS: Format[] = [
   { extensions: [".epub"], read: async (bytes) => (await import("./epub.ts")).readEpub(bytes) },
   {
     extensions: [".csv", ".tsv"],
-    read: async (bytes) => (await import("./csv.ts")).readCsv(checkLines(textOf(bytes))),
-    readInParts: async (bytes) => (await import("./csv.ts")).readCsvInParts(checkLines(textOf(bytes))),
+    read: async (bytes) => (await import("./csv.ts")).readCsv(() => chunksOf(bytes)),
+    readInParts: async (bytes) => (await import("./csv.ts")).readCsvInParts(() => chunksOf(bytes)),
   },
   {
     extensions: [".html", ".htm", ".xhtml", ".xhtm"],
@@ -112,7 +112,14 @@ function attachments(recognise?: Recognise) {
 }
 
 function textOf(bytes: Uint8Array): string {
-  const text = decode(bytes);
+  return checkText(decode(bytes));
+}
+
+function* chunksOf(bytes: Uint8Array): Generator<string> {
+  for (const chunk of decodeInChunks(bytes)) yield checkText(chunk);
+}
+
+function checkText(text: string): string {
   if (text.includes("\0")) throw new Error("it is not text; save it as UTF-8");
   return text;
 }

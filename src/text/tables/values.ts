@@ -12,7 +12,9 @@ const SYMBOL =
   /^\(?(?:(?:[A-Z]{1,3} ?)?\p{Sc}|%|[A-Z]{3}(?= ?[mbk0])) ?(?:[mM]|mn|bn|k|000s?)?\)?$|^\(in [^()]{1,30}\)$/u;
 const MEASURE =
   /^[([]?(?:[µmck]?m|[mk]?g|[mc]?l|m?s|h|min|°[CF]|[kMG](?:W|Wh|Pa|Hz|B)|(?:[NJW]|k?m|[mk]?g)\/[a-z]{1,2}) ?(?:\^?[23²³])?[)\]]?$/;
-const FOOTNOTE = /^(?:\(\w{1,2}\)|\[\w{1,2}\]|[*†‡¹²³]{1,3}|(?:notes?|sources?):) ?\S/i;
+/** The commonest kind of figure, and the quickest to tell. */
+const PLAIN_NUMBER = /^-?(?:\d{1,3}|\d{5,20}|\d{1,20}\.\d{1,20})$/;
+const FOOTNOTE = /^(?:\^?\(\w{1,2}\)|\[\w{1,2}\]|⁽?[*†‡¹²³⁰⁴-⁹]{1,3}|(?:notes?|sources?):) ?\S/i;
 /** Longer cells are prose, whatever they hold. */
 const LONGEST_VALUE = 120;
 
@@ -52,7 +54,7 @@ export function namesScale(text: string): boolean {
 /** "$(1,204)", "5 GB", or the dash that stands for none. */
 export function isFigure(marked: string): boolean {
   const cell = unmarked(marked);
-  if (/^\d{1,3}(?:\.\d+)?$/.test(cell) || cell.startsWith(NO_SAVED_VALUE)) return true;
+  if (PLAIN_NUMBER.test(cell) || cell.startsWith(NO_SAVED_VALUE)) return true;
   if (cell.length > LONGEST_VALUE) return false;
   const isNumeric = /\d/.test(cell) && cell.replace(/\P{L}/gu, "").length <= 3;
   return NIL.test(cell) || (isNumeric && !isPeriod(cell) && !isUnit(cell));
@@ -60,6 +62,7 @@ export function isFigure(marked: string): boolean {
 
 /** Whether a row's cells could all be names of columns. Numbers such as 1950 and 2040 are too far apart to be years. */
 export function areNames(cells: string[]): boolean {
+  if (cells.some((cell) => PLAIN_NUMBER.test(cell))) return false;
   if (cells.some((cell) => isFigure(cell) || yesOrNo(cell) !== undefined)) return false;
   const years = cells.filter((cell) => /^\d{4}$/.test(cell)).map(Number);
   return years.every((year, at) => Math.abs(year - (years[at - 1] ?? year)) <= 5);

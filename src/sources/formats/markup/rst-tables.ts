@@ -1,6 +1,6 @@
 // reStructuredText's four ways to write a table. Each gives rows of cells.
-import Papa from "papaparse";
-import { rowCounter } from "../table.ts";
+import { csvRows } from "../csv-rows.ts";
+import { filledRows, rowCounter } from "../table.ts";
 
 /** Drawn with `+---+`. A cell that spans columns holds for each of them. */
 export function gridTable(lines: string[]): string[][] {
@@ -56,8 +56,7 @@ export function simpleTable([rule = "", ...lines]: string[]): string[][] {
 
 export function listTable(kind: "list-table" | "csv-table", lines: string[]): string[][] {
   if (kind === "csv-table")
-    return Papa.parse<string[]>(lines.join("\n").replace(/, {1,40}"/g, ',"'), { delimiter: ",", skipEmptyLines: true })
-      .data;
+    return filledRows([...csvRows([lines.join("\n").replace(/, {1,40}"/g, ',"')], ",")]).map(({ cells }) => cells);
   return lines
     .join("\n")
     .split(/^\*(?=\s)/m)
