@@ -58,6 +58,16 @@ const PROSE = [
   ],
 ];
 const CSV = [...',;\t|"\n\r 1a', '""', "a,b\n", "1,2\n", "\n\n", "sep=;\n"];
+/** How each file starts, and then its pieces. */
+const KINDS = {
+  "a.eml": ["From: a@b.c\n\n", "> ", "\n> a\n", "On 1 May, ", "a wrote:\n", "From: a\n", "Sent: 1\n", "--"],
+  "a.vtt": ["00:01.000 --> 00:02.000\n", "\n\n00:01.000 --> 00:02.000\n", "<v A>", "A: ", ". ", "<", "- "],
+  "a.rst": ["", ..."`|*", "\n\n", "====\n", ".. ", ".. note::\n ", "::\n\n", "+--", "+\n", "== ==\n", ":sup:`"],
+  "a.tex": ["", ..."{}[]$^%&", "\\\\", "\\a", "\\def\\a", "\\item ", "\\sout", "\\begin{tabular}", "\\footnote{"],
+  "a.json": ["", ...'{}[],"', '"a":', "1,", '{"a":1,"b":2}\n'],
+  "a.yaml": ["", ..."[{#", "- ", "a: ", "a: 1\n", "&a ", "*a", "---\n"],
+  "a.py": ["", ..."\"'=(\\", "token", 'token = "a"\n', "```"],
+};
 const SLACK = [..."<>|@#!& a\n", "<@U1>", "<#C1|", "http://a.b", "&lt;", "```", ". "];
 const tags = (names) => names.split(",").flatMap((tag) => [`<${tag}>`, `</${tag.split(" ")[0]}>`, `<${tag}/>`]);
 const HTML = [
@@ -156,6 +166,11 @@ const PARSERS = [
   ],
   ["Markdown", pumped([...PROSE, "---\n"]), (text) => read("a.md", text)],
   ["CSV", pumped(CSV), (text) => read("a.csv", text)],
+  ...Object.entries(KINDS).map(([name, [start, ...pieces]]) => [
+    name,
+    pumped([..." \na", ...pieces]),
+    (text) => read(name, start + text.slice(0, SIZE / 2)),
+  ]),
   ["an HTML file", pumped(HTML), (text) => read("a.html", text)],
   ["a web page", pumped(HTML), (text) => unlessRefused(htmlToMarkdown(text, { url: "https://a.example/" }))],
   [

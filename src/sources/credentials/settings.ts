@@ -13,7 +13,7 @@ const NO_SECRET = /^(?:true|false|null|none|yes|no|~|\d{0,3})$|^\$[{(]|^\{\{|^\$
 
 /** A name, perhaps its type, what assigns or passes a value to it, and a string: `pw: str = "…"`, `env("PW", "…")`. */
 const ASSIGNED_STRING =
-  /(?<![\w.-])([\w.-]{2,80})((?:["'\]]{0,2}(?::? [\w&]{1,20})?[ \t]{0,40}(?::=|=>|={1,3}|:|<-|\|\||\?\?)|["'],|\((?!["'][\w.-]{2,80}["'],)|(?<=PASSWORD|password|IDENTIFIED|identified) (?:BY|by)?)\s{0,40}[bru@]?)("""|'''|["'`])((?:(?!\3)[^\\\n]|\\.){1,2000})(?=\3)/g;
+  /(?<![\w.-])([\w.-]{2,80})((?:["'\]]{0,2}(?::? [\w&]{1,20})?[ \t]{0,40}(?::=|=>|={1,3}|:|<-|\|\||\?\?)|["'],|\((?!["'][\w.-]{2,80}["'],)|(?<=PASSWORD|password|IDENTIFIED|identified) (?:BY|by)?)\s{0,40}(?:\(\n {0,40})?[bru@]?)("""|'''|["'`])((?:(?!\3)[^\\\n]|\\.){1,2000})(?=\3)/g;
 const SETTING_LINE =
   /^([ \t]{0,40}(?:(?:export|ENV|ARG|set|-) )?["']?([\w.-]{2,80})["']?[ \t]{0,40}[=:][ \t]{0,40})([^\s"'`].*)$/gm;
 

@@ -14,8 +14,7 @@ export type DocumentFile = { key: string; size: number; stamp: string };
 /** One ignore file, and the key of its folder with a trailing slash. */
 type IgnoreFile = { prefix: string; patterns: Ignore };
 
-const UNSUPPORTED_DOCUMENT =
-  /\.(ppt|pps|xls|xlsb|od[ps]|rst|adoc|pages|numbers|eml|msg|mht|mhtml|one|wpd|xps|gdoc|gsheet|gslides)$/i;
+const UNSUPPORTED_DOCUMENT = /\.(ppt|pps|xls|xlsb|od[ps]|pages|numbers|mht|mhtml|one|wpd|xps|gdoc|gsheet|gslides)$/i;
 /** Patterns in the later file take precedence. */
 const IGNORE_FILES = [".gitignore", ".warrantignore"];
 

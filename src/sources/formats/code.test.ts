@@ -15,6 +15,7 @@ it.each([
   ["a.py", 'key = os.getenv("API_KEY", "sunflower")\nclient.setPassword("sunflower")\nc["secret"] = "sunflower"'],
   ["a.js", 'const secret = process.env.SECRET || "sunflower";'],
   ["a.py", 'connect(host="db", user="app", pwd="the sunflower")'],
+  ["a.py", 'os.environ["CRM_API_KEY"] = (\n    "sunflower"\n)'],
   ["a.sh", "export GITHUB_TOKEN=sunflower"],
   ["a.ini", "[db]\nsecret = the sunflower"],
   ["a.sql", "CREATE USER app WITH PASSWORD 'sunflower';\nCREATE USER b IDENTIFIED BY 'sunflower';"],

@@ -17,5 +17,5 @@ export function readCode(source: string, { isConfig = false } = {}): Content {
 
 /** A fence inside the code is escaped, or it would end the block. */
 export function fenced(code: string): string {
-  return code.trim() && `\`\`\`\n${code.trimEnd().replace(/^([^\S\n]*)(?=```|~~~)/gm, "$1\\")}\n\`\`\``;
+  return code.trim() && `\`\`\`\n${code.trimEnd().replace(/^([ \t]*)(?=```|~~~)/gm, "$1\\")}\n\`\`\``;
 }

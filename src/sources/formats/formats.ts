@@ -107,7 +107,9 @@ function attachments(recognise?: Recognise) {
   return async (name: string, bytes: Uint8Array) => {
     const format = formatOf(name);
     if (!format) throw new Error("files of this kind are not read");
-    return format.read(bytes, recognise);
+    const content = await format.read(bytes, recognise);
+    if (!content.markdown.trim() && !format.mayBeEmpty && !content.scans?.length) throw new Error("it holds no text");
+    return content;
   };
 }
 

@@ -25,6 +25,14 @@ it("quotes a record whole, from a list or from JSON Lines", async () => {
   expect((await reading("a.yml", "plans:\n- name: Pro\n  zones: [eu]")).said).toContain("plans (Pro).zones: eu");
 });
 
+it("keeps the signs of a setting that looks like Markdown", async () => {
+  const jobs = [
+    { name: "sync", at: "*/5 * * * *" },
+    { name: "docs", at: "*.md" },
+  ];
+  expect((await reading("a.json", JSON.stringify({ jobs }))).said).toContain("jobs (sync).at: */5 * * * *");
+});
+
 it("follows YAML's aliases, and keeps its comments apart", async () => {
   const { text } = await reading(
     "a.yml",

@@ -67,7 +67,7 @@ function isFromSlack(root: Value): boolean {
   return lists
     .flatMap((list) => ("items" in list ? list.items : []))
     .some((item) => {
-      if (/^\d{10}\.\d{6}$/.test(textUnder(item, "ts") ?? "")) return true;
+      if (/^\d{10}\.\d{6}$/.test(textUnder(item, "ts") ?? "") && textUnder(item, "text") !== undefined) return true;
       const hasSlackId = /^[CDGUW][A-Z\d]+$/.test(textUnder(item, "id") ?? "");
       return (
         hasSlackId &&

@@ -1,6 +1,9 @@
 // Writes JSON or YAML so that each value can be quoted alone: `limits.upload.max: 25`, or a row of its list's table.
+
+import { plainText } from "../../../text/markup.ts";
 import { credentialUnder, withholdInCode } from "../../credentials/settings.ts";
 import { WITHHELD } from "../../credentials/withhold.ts";
+import { fenced } from "../code.ts";
 import { type Content, checkParts, checkSize, contentOf, type Line, oneLine, prose } from "../content.ts";
 import { aside } from "../marks.ts";
 import { tableLines } from "../table.ts";
@@ -9,6 +12,7 @@ import { textUnder, type Value } from "./value.ts";
 /** The keys that say which item of a list this is. */
 const NAMING_KEYS = ["name", "title", "key", "label", "id"];
 const LONGEST_NAME = 80;
+const LONGEST_SETTING = 300;
 const TABLE = { columns: 16, cellChars: 600 };
 
 export function writeValues(roots: Value[]): Content {
@@ -37,7 +41,8 @@ export function writeValues(roots: Value[]): Content {
     if (remark) add(remark, value);
     if ("text" in value) {
       const text = safe(keys, value.text).trim();
-      if (text) add(prose(path ? `${path}: ${text}` : text), value);
+      const line = path ? `${path}: ${text}` : text;
+      if (text) add(isLiteral(line) ? fenced(line) : prose(line), value);
     } else if ("entries" in value) {
       const isSecret = textUnder(value, "kind") === "Secret";
       for (const [key, child] of value.entries)
@@ -80,6 +85,11 @@ export function writeValues(roots: Value[]): Content {
   return { ...contentOf(lines), withheld: [...withheld] };
 }
 
+/** Whether Markdown would swallow some of a setting's signs, as in `*.md` or `<b>`. A long text is more likely Markdown itself. */
+function isLiteral(text: string): boolean {
+  return text.length <= LONGEST_SETTING && (plainText(text) !== text || text.includes("~~"));
+}
+
 function nameOf(item: Value, keys: string[]): string | undefined {
   for (const key of NAMING_KEYS) {
     const name = textUnder(item, key);
@@ -91,7 +101,8 @@ function nameOf(item: Value, keys: string[]): string | undefined {
 /** Undefined for a record that is too deep or too long for a row, or that holds a list or a comment. */
 function cellsOf(value: Value, path: string, depth: number): [column: string, text: string][] | undefined {
   if (value.comment || "items" in value || depth > 2) return undefined;
-  if ("text" in value) return value.text.length <= TABLE.cellChars ? [[path, value.text]] : undefined;
+  if ("text" in value)
+    return value.text.length <= TABLE.cellChars && !isLiteral(`: ${value.text}`) ? [[path, value.text]] : undefined;
   if (value.entries.length > TABLE.columns) return undefined;
   const parts = value.entries.map(([key, child]) => cellsOf(child, joined(path, key), depth + 1));
   return parts.every((part) => part !== undefined) ? parts.flat() : undefined;

@@ -13,9 +13,10 @@ const QUOTED = /^ {0,3}> ?/;
 const WROTE =
   /^(?:On|Am|Le|El|Op|Il|Em) .{6,300}(?:wrote|schrieb|a écrit|escribió|schreef|ha scritto|escreveu)[^:]{0,150}:$|^.{1,150} (?:wrote|writes):$/;
 const DIVIDER =
-  /^\\?-{2,20} ?(?:Original|Forwarded|Ursprüngliche|Weitergeleitete|Message|Mensaje)[^-]{0,30}-{2,20}$|^Begin forwarded message:$/i;
-const FROM = /^\*{0,2}(?:From|Von|De|Van|Da) ?:\*{0,2} (.+)/;
-const SENT = /^\*{0,2}(?:Sent|Date|Gesendet|Datum|Envoyé|Enviado(?: el)?|Fecha|Verzonden|Inviato) ?:\*{0,2} (.+)/;
+  /^\\?-{2,20} ?(?:Original|Forwarded|Ursprüngliche|Weitergeleitete|Message|Mensaje|原始邮件|转发)[^-]{0,30}-{2,20}$|^Begin forwarded message:$/i;
+const FROM = /^\*{0,2}(?:From|Von|De|Van|Da|Från|Fra|Od|От|发件人|寄件者|差出人|보낸 사람) ?[:：]\*{0,2} ?(.+)/;
+const SENT =
+  /^\*{0,2}(?:Sent|Date|Gesendet|Datum|Envoyé|Enviado(?: el)?|Fecha|Verzonden|Inviato|Data|Skickat|Sendt|Wysłano|Отправлено|Дата|发送时间|日期|寄件日期|送信日時|보낸 날짜) ?[:：]\*{0,2} ?(.+)/;
 const DEEPEST_QUOTE = 20;
 
 export async function voicesOf({ text, html }: Message): Promise<Voice[]> {

@@ -122,6 +122,7 @@ it("reads an Outlook message with its attachment", async () => {
     { title: "Seats", author: "Ana Roy", text: expect.stringContaining("A seat costs €12.") },
     { title: "Seats › Attachment terms.txt", text: "Pay in 30 days." },
   ]);
+  await expect(reading("a.msg", bytes.subarray(0, -600))).rejects.toThrow("it is damaged");
 });
 
 it("says why a file is no mail", async () => {

@@ -99,13 +99,17 @@ class MailWriter {
     const content = await nesting.run(depth + 1, () => this.#read(name, bytes));
     const unread = content.leftOut ? "it is no document" : content.unread;
     if (unread) this.skip(attachmentName(name, place), new Error(unread));
-    else if (!content.markdown.trim()) throw new Error("it holds no text");
+    if (!content.markdown.trim()) return;
     const isList = isCredentialList(parse(name).name, checkLines(content.markdown));
     for (const kind of isList ? [attachmentName(name, place)] : (content.withheld ?? [])) this.#withheld.add(kind);
     const lines = isList ? [WITHHELD] : content.markdown.split(/\r\n?|\n/);
     this.#write([titled(2, `Attachment ${name}`), ...lines], (line) => {
       const inner = content.anchorAt?.(Math.max(line, 1)).replace(/^:/, "line=").replace(/^#/, "");
-      const parts = [...place, `attachment=${encodeURIComponent(name)}`, ...(inner ? [inner] : [])];
+      const parts = [
+        ...place,
+        `attachment=${oneLine(name).replace(/[ %&#:@()[\]]/g, percentEncoded)}`,
+        ...(inner ? [inner] : []),
+      ];
       return [parts, { ...traits, ...content.traitsAt?.(Math.max(line, 1)) }];
     });
   }
@@ -129,6 +133,10 @@ class MailWriter {
 
 function titled(level: number, text: string): string {
   return `${"#".repeat(level)} ${oneLine(text).slice(0, 190)}`;
+}
+
+function percentEncoded(sign: string): string {
+  return `%${sign.charCodeAt(0).toString(16).toUpperCase()}`;
 }
 
 function attachmentName(name: string, place: string[]): string {

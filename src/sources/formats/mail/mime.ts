@@ -25,7 +25,7 @@ export async function parseMime(bytes: Uint8Array): Promise<Message> {
       name:
         mimeType === "message/rfc822"
           ? `${filename?.replace(/\.eml$/i, "") ?? "message"}.eml`
-          : (filename ?? `unnamed.${mimeType.replace("/plain", "/txt").split("/")[1]}`),
+          : (filename ?? `unnamed.${mimeType.replace("/plain", "/txt").split("/").at(-1)}`),
       bytes: typeof content === "string" ? Buffer.from(content) : new Uint8Array(content),
       isInline: mimeType.startsWith("image/") && (related || disposition !== "attachment"),
     })),

@@ -1,5 +1,7 @@
 // Outlook's .msg.
+import { decompressRTF } from "@kenjiuno/decompressrtf";
 import reader from "@kenjiuno/msgreader";
+import CFB from "cfb";
 import iconv from "iconv-lite";
 import { decode } from "../../../text/decode.ts";
 import { dayOf, leadingDate } from "../dates.ts";
@@ -9,16 +11,32 @@ import { type Message, personOf } from "./message.ts";
 const MsgReader = (
   "default" in reader ? reader.default : reader
 ) as typeof import("@kenjiuno/msgreader/lib/MsgReader.js").default;
-const UNSENT = 8;
+const [UNSENT, STREAM] = [8, 2];
 
 export function parseOutlook(bytes: Uint8Array): Message {
+  try {
+    return parse(repacked(bytes));
+  } catch (cause) {
+    throw new Error("it is damaged, or not an Outlook message", { cause });
+  }
+}
+
+/** The same streams in a sound container. The message reader never returns from one whose sectors form a loop. */
+function repacked(bytes: Uint8Array): ArrayBuffer {
+  const container = CFB.parse(Buffer.from(bytes));
+  const streams = container.FileIndex.filter(({ type }) => type === STREAM);
+  if (streams.some(({ size, content }) => size > (content?.length ?? 0))) throw new Error("a stream breaks off");
+  if (!streams.some(({ name }) => name.startsWith("__substg"))) throw new Error("it has no properties");
+  return new Uint8Array(CFB.write(container, { type: "buffer" })).buffer;
+}
+
+function parse(container: ArrayBuffer): Message {
   const open = (ansiEncoding?: string) => {
-    const file = new MsgReader(new Uint8Array(bytes).buffer);
+    const file = new MsgReader(container);
     file.parserConfig = { ansiEncoding };
     return file;
   };
-  const { error, messageCodepage, internetCodepage } = open().getFileData();
-  if (error) throw new Error("it is not an Outlook message");
+  const { messageCodepage, internetCodepage } = open().getFileData();
   const file = open(encodingOf(messageCodepage) ?? encodingOf(internetCodepage) ?? "windows-1252");
   const mail = file.getFileData();
   const htmlEncoding = encodingOf(internetCodepage);
@@ -48,8 +66,17 @@ export function parseOutlook(bytes: Uint8Array): Message {
           isInline: attachment.attachmentHidden,
         };
       }),
+      ...(!mail.body && !mail.bodyHtml && !html && mail.compressedRtf
+        ? [{ name: "body.rtf", bytes: unpacked(mail.compressedRtf) }]
+        : []),
     ],
   };
+}
+
+function unpacked(rtf: Uint8Array): Uint8Array {
+  // The library believes the length that the first four bytes state.
+  if (Buffer.from(rtf).readUInt32LE() > rtf.length) throw new Error("its RTF breaks off");
+  return Uint8Array.from(decompressRTF([...rtf]));
 }
 
 function encodingOf(codepage?: number): string | undefined {

@@ -4,7 +4,7 @@ import { withholdInCode } from "../../credentials/settings.ts";
 import { type Content, checkMarkup, contentOf, heading } from "../content.ts";
 import { leadingDate } from "../dates.ts";
 import { htmlToMarkdown } from "../html.ts";
-import { aside } from "../marks.ts";
+import { aside, tick } from "../marks.ts";
 
 type Part = { line: number; markdown: string };
 
@@ -13,11 +13,12 @@ const ROLES = "<style>.line-through { text-decoration: line-through }</style>";
 /** AsciiDoc, cited by the line at which each block starts. Secure mode opens no included file. */
 export async function readAsciiDoc(source: string): Promise<Content> {
   const { text, kinds } = withholdInCode(checkMarkup(source).replace(/\r\n?/g, "\n"));
-  const document = await load(text, { safe: "secure", sourcemap: true, logger: new NullLogger() });
-  const markdownOf = async (html: string) => {
-    const withNoteMarks = html.replace(/<sup class="footnote[^<>]{0,200}>\[<a [^<>]{0,200}>(\d+)<\/a>\]/g, "<sup>$1");
-    return (await htmlToMarkdown(ROLES + withNoteMarks, { whole: true })).markdown;
-  };
+  const document = await load(text, {
+    safe: "secure",
+    sourcemap: true,
+    attributes: { "table-caption!": "" },
+    logger: new NullLogger(),
+  });
   const parts: Part[] = [];
 
   async function read(block: AbstractBlock): Promise<void> {
@@ -47,6 +48,17 @@ export async function readAsciiDoc(source: string): Promise<Content> {
     date: leadingDate(String(document.getAttribute("revdate") ?? "")),
     withheld: kinds,
   };
+}
+
+async function markdownOf(html: string): Promise<string> {
+  // Asciidoctor shows these by layout alone, which would part a label from its text.
+  const plain = html
+    .replace(/<sup class="footnote[^<>]{0,200}>\[<a [^<>]{0,200}>(\d+)<\/a>\]/g, "<sup>$1")
+    .replace(/<p>&#(10003|10063);/g, (_, code) => `<p>${tick(code === "10003")}`)
+    .replace(/<div class="title">(\w{1,20})<\/div>\n<\/td>\n<td class="content">/g, "$1: ")
+    .replace(/:?<\/dt>\n<dd>\n<p>/g, ": ")
+    .replaceAll('<dt class="hdlist1">', "<p>");
+  return (await htmlToMarkdown(ROLES + plain, { whole: true })).markdown;
 }
 
 /** Asciidoctor drops them. In a listing, `//` is code. */

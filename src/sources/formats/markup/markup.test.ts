@@ -109,6 +109,14 @@ it("refuses LaTeX macros that never end", async () => {
   await expect(reading("a.tex", String.raw`\def\a{\a\a}\a`)).rejects.toThrow("expand without end");
 });
 
+it("keeps AsciiDoc's boxes, warnings and terms with their text", async () => {
+  const { said } = await reading(
+    "a.adoc",
+    "WARNING: Not for resale.\n\n* [x] Audit\n* [ ] Pen test\n\nCPU:: two cores",
+  );
+  expect(said).toEqual(["Warning: Not for resale.", "☑ Audit", "☐ Pen test", "CPU: two cores"]);
+});
+
 it("opens no file that AsciiDoc includes", async () => {
   expect((await reading("a.adoc", "include::package.json[]")).text).not.toContain("dependencies");
 });

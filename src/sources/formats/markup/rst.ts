@@ -14,7 +14,7 @@ const INLINE =
   /``([^`]{1,500})``|(?:\\ )?:([\w:-]{1,40}):`([^`]{1,500})`|`([^`<]{1,300})<([^<>`]{1,500})>`__?|`([^`]{1,300})`__?|(?:\\ | )?\[([#*]?[\w-]{0,40})\]_|\|([^|\n]{1,80})\|_{0,2}|\\(.)/g;
 const CODE = /^(?:code|code-block|sourcecode|math|parsed-literal|doctest|testcode|ipython)$/;
 const NO_TEXT =
-  /^(?:toctree|contents|index|meta|highlight|role|default-role|sectnum|tabularcolumns|currentmodule|image)$/;
+  /^(?:toctree|contents|index|meta|highlight|role|default-role|sectnum|tabularcolumns|(?:current)?module|image)$/;
 const LABELS: Record<string, string> = {
   versionadded: "Added in version",
   versionchanged: "Changed in version",
@@ -52,7 +52,7 @@ export function readRst(source: string): Content {
     const addCode = (code: string[], at: number) => {
       const { text, kinds } = withholdInCode(code.join("\n"));
       withheld.push(...kinds);
-      addBlock(fenced(text), at);
+      addBlock(fenced(text.replace(/^\n+/, "")), at);
     };
     const addTable = (rows: string[][], at: number) => addBlock(table(rows.map((row) => row.map(inline))), at);
 
@@ -134,7 +134,7 @@ function inRole(role: string, text: string): string {
   if (/^sub(?:script)?$/.test(role)) return shifted(text, "lowered");
   if (/^(?:strike\w*|del|deleted|line-through|s)$/.test(role)) return struck(text);
   if (role === "pep" || role === "rfc") return `${role.toUpperCase()} ${text}`;
-  return text.replace(/ <[^<>]+>$/, "");
+  return text.replace(/ <[^<>]+>$|^[~!]/g, "");
 }
 
 function characters(codes: string): string {

@@ -12,7 +12,7 @@ export type TexNode = {
 };
 
 const TOKEN =
-  /\\(begin|end) ?\{([\w*]{1,40})\}|\\verb\*?([^a-z\s])(.{0,500}?)\3|\\([a-zA-Z@]+)\*?|\\([^a-zA-Z@])|%(.*)(?:\n[ \t]*(?=\S))?|(\n[ \t]*\n\s*)|#\d|[^\\%{}[\]$&^_#\n]+|[\s\S]/y;
+  /\\(begin|end) ?\{([\w*]{1,40})\}|\\verb\*?([^a-z\s])(.{0,500}?)\3|\\([a-zA-Z@]+)\*?|\\([^a-zA-Z@])|%(.*(?:\n[ \t]{0,40}%.*){0,5})(?:\n[ \t]*(?=\S))?|(\n[ \t]*\n\s*)|#\d|[^\\%{}[\]$&^_#\n]+|[\s\S]/y;
 const VERBATIM = /^(?:[vV]erbatim\*?|lstlisting|minted|comment)$/;
 
 export function parseTex(source: string): TexNode[] {

@@ -50,7 +50,7 @@ class TexWriter {
       else if (node.type === "environment") this.#environment(node);
       else if (node.type === "break") this.endParagraph();
       else if (node.type === "verbatim") this.#block(fenced(node.text));
-      else if (node.type === "comment") this.#comment(node.text.replace(/^%+/, ""));
+      else if (node.type === "comment") this.#comment(node.text.replace(/^[ \t]{0,40}%+/gm, ""));
       else {
         const text = node.type === "command" ? this.#command(node, input) : this.#text(node, input);
         this.#paragraph += this.#paragraph || this.#inlineDepth ? text : text.trimStart();
