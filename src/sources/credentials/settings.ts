@@ -15,7 +15,10 @@ const NO_SECRET = /^(?:true|false|null|none|yes|no|~|\d{0,3})$|^\$[{(]|^\{\{|^\$
 const ASSIGNED_STRING =
   /(?<![\w.-])([\w.-]{2,80})((?:["'\]]{0,2}(?::? [\w&]{1,20})?[ \t]{0,40}(?::=|=>|={1,3}|:|<-|\|\||\?\?)|["'],|\((?!["'][\w.-]{2,80}["'],)|(?<=PASSWORD|password|IDENTIFIED|identified) (?:BY|by)?)\s{0,40}(?:\(\n {0,40})?[bru@]?)("""|'''|["'`])((?:(?!\3)[^\\\n]|\\.){1,2000})(?=\3)/g;
 const SETTING_LINE =
-  /^([ \t]{0,40}(?:(?:export|ENV|ARG|set|-) )?["']?([\w.-]{2,80})["']?[ \t]{0,40}[=:][ \t]{0,40})([^\s"'`].*)$/gm;
+  /^([ \t]{0,40}(?:(?:export|ENV|ARG|set|-) )?["']?([\w.-]{2,80})["']?[ \t]{0,40}[=:][ \t]{0,40})([^\s"'`|>].*)$/gm;
+/** In YAML, a secret's value may be on the lines below its name: as a block, or as a Kubernetes `value`. */
+const VALUE_BELOW =
+  /^( {0,40}(?:- name: ["']?([\w.-]{2,80})["']?\n {1,40}value: |([\w.-]{2,80}): [|>][-+]?\n {1,40}))(\S.*)/gm;
 
 /** The kind of credential that stands under these keys, outermost first, if it is one. */
 export function credentialUnder(keys: string[], value: string): string | undefined {
@@ -45,6 +48,7 @@ export function withholdInCode(code: string, { isConfig = false } = {}): { text:
         ? all
         : name + sign + quote + safe(name, value),
     )
+    .replace(VALUE_BELOW, (_, lead, listed, name, value) => lead + safe(listed ?? name, value))
     .replace(SETTING_LINE, (all, lead, name, value) => (isConfig ? lead + safe(name, value) : all));
   return { text, kinds: [...kinds] };
 }

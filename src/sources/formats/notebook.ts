@@ -5,6 +5,7 @@ import { withholdInCode } from "../credentials/settings.ts";
 import { fenced } from "./code.ts";
 import { blocks, type Content, paged } from "./content.ts";
 import { htmlToMarkdown } from "./html.ts";
+import { readMarkdown } from "./text.ts";
 
 const Text = z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(""))]).optional();
 const Output = z.object({
@@ -36,7 +37,11 @@ export async function readNotebook(json: string): Promise<Content> {
   const pages: string[] = [];
   for (const { cell_type, source = "", outputs } of cells) {
     const results = blocks(await Promise.all(outputs.map(shown)));
-    pages.push(cell_type === "markdown" ? source : blocks([code(source), results && `Output:\n\n${results}`]));
+    pages.push(
+      cell_type === "markdown"
+        ? readMarkdown(source).markdown
+        : blocks([code(source), results && `Output:\n\n${results}`]),
+    );
   }
   return { ...paged(pages, "cell"), withheld: [...withheld] };
 }

@@ -50,6 +50,7 @@ it("reads an invalid file as lines, still without its credentials", async () => 
   for (const [name, text] of [
     ["a.json", '{"tries": 3\n"token": "sunflower"'],
     ["a.yml", "tries: {{ x }}\ntoken: sunflower"],
+    ["a.yml", "tries: {{ x }}\nsecret: |\n  sunflower\nenv:\n- name: API_KEY\n  value: sunflower"],
   ]) {
     const read = await reading(name, text);
     expect(read.text).toContain("tries");

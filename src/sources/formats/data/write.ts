@@ -3,9 +3,9 @@
 import { plainText } from "../../../text/markup.ts";
 import { credentialUnder, withholdInCode } from "../../credentials/settings.ts";
 import { WITHHELD } from "../../credentials/withhold.ts";
+import { asides } from "../asides.ts";
 import { fenced } from "../code.ts";
-import { type Content, checkParts, checkSize, contentOf, type Line, oneLine, prose } from "../content.ts";
-import { aside } from "../marks.ts";
+import { blocks, type Content, checkParts, checkSize, contentOf, type Line, oneLine, prose } from "../content.ts";
 import { tableLines } from "../table.ts";
 import { textUnder, type Value } from "./value.ts";
 
@@ -37,7 +37,7 @@ export function writeValues(roots: Value[]): Content {
   /** `keys` decide what is secret, and `path` is what is shown. */
   function write(value: Value, path: string, keys: string[]): void {
     checkParts(++visits, "elements");
-    const remark = value.comment?.trim() && aside("Comment", safe([], value.comment));
+    const remark = value.comment?.trim() && blocks(asides("Comment", safe([], value.comment)));
     if (remark) add(remark, value);
     if ("text" in value) {
       const text = safe(keys, value.text).trim();

@@ -76,7 +76,7 @@ it("keeps a quoted question beside its answer", async () => {
 });
 
 it("reads attachments, and names those that it cannot", async () => {
-  const files = { "fees 1.csv": "Plan,Price\nBasic,$10\nPro,$25", "a.bin": "x", "b.docx": "broken" };
+  const files = { "fees 1.csv": "Plan,Price\nBasic,$10\nPro,$25", "a.bin": "x", "b.xlsx": "broken" };
   const read = await reading("a.eml", withFiles({ ...files, "old.eml": mail("Hello.", { from: "bo@example.com" }) }));
   expect(read.said).toContain("Plan: Pro; Price: $25");
   expect(holding(read, "$25")).toMatchObject({
@@ -84,7 +84,7 @@ it("reads attachments, and names those that it cannot", async () => {
     anchor: expect.stringMatching(/^#attachment=fees%201.csv&line=\d/),
   });
   expect(holding(read, "Hello.").author).toBe("bo@example.com");
-  expect(read.meta.unread).toMatch(/a\.bin \(files of this kind are not read\), the attachment b\.docx \(/);
+  expect(read.meta.unread).toMatch(/a\.bin \(files of this kind are not read\), the attachment b\.xlsx \(/);
 });
 
 it("stops at mail that is attached too deep", async () => {

@@ -1,10 +1,11 @@
 import { type AbstractBlock, load, NullLogger } from "@asciidoctor/core";
 import { decodeHTML } from "entities/decode";
 import { withholdInCode } from "../../credentials/settings.ts";
-import { type Content, checkMarkup, contentOf, heading } from "../content.ts";
+import { asides } from "../asides.ts";
+import { blocks, type Content, checkMarkup, contentOf, heading } from "../content.ts";
 import { leadingDate } from "../dates.ts";
 import { htmlToMarkdown } from "../html.ts";
-import { aside, tick } from "../marks.ts";
+import { tick } from "../marks.ts";
 
 type Part = { line: number; markdown: string };
 
@@ -33,7 +34,7 @@ export async function readAsciiDoc(source: string): Promise<Content> {
     const notesBefore = document.getFootnotes().length;
     parts.push({ line, markdown: await markdownOf(await block.convert()) });
     for (const { index, text } of document.getFootnotes().slice(notesBefore))
-      parts.push({ line, markdown: aside("Note", await markdownOf(`<sup>${index}</sup> ${text}`)) });
+      parts.push({ line, markdown: blocks(asides("Note", await markdownOf(`<sup>${index}</sup> ${text}`))) });
   }
 
   await read(document);
@@ -70,11 +71,11 @@ function commentsIn(text: string): Part[] {
     if (open !== undefined) {
       if (line !== lines[open]) return;
       if (line[0] === "/")
-        comments.push({ line: open + 1, markdown: aside("Comment", lines.slice(open + 1, at).join(" ")) });
+        comments.push({ line: open + 1, markdown: blocks(asides("Comment", lines.slice(open + 1, at).join(" "))) });
       open = undefined;
     } else if (/^([-./+])\1{3,}$/.test(line)) open = at;
     else if (/^\/\/(?!\/| ?(?:tag|end)::).*\p{L}/u.test(line.slice(0, 200)))
-      comments.push({ line: at + 1, markdown: aside("Comment", line.slice(2)) });
+      comments.push({ line: at + 1, markdown: blocks(asides("Comment", line.slice(2))) });
   });
   return comments;
 }

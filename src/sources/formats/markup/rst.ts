@@ -1,8 +1,9 @@
 // reStructuredText.
 import { withholdInCode } from "../../credentials/settings.ts";
+import { asides } from "../asides.ts";
 import { fenced } from "../code.ts";
-import { type Content, checkMarkup, contentOf, heading, type Line, prose } from "../content.ts";
-import { aside, link, shifted, struck } from "../marks.ts";
+import { blocks, type Content, checkMarkup, contentOf, heading, type Line, prose } from "../content.ts";
+import { link, shifted, struck } from "../marks.ts";
 import { table } from "../table.ts";
 import { gridTable, listTable, simpleTable } from "./rst-tables.ts";
 
@@ -87,13 +88,15 @@ export function readRst(source: string): Content {
         const content = options < 0 ? [] : body.slice(options);
         if (mark)
           addBlock(
-            aside("Note", `${shifted(mark.replace(/^#(?=.)/, ""), "raised")} ${inline([note, ...body].join(" "))}`),
+            blocks(
+              asides("Note", `${shifted(mark.replace(/^#(?=.)/, ""), "raised")} ${inline([note, ...body].join(" "))}`),
+            ),
             start,
           );
         else if (!name)
-          addBlock(/^\.\. [_|]/.test(bare) ? "" : aside("Comment", [bare.slice(2), ...body].join(" ")), start);
+          addBlock(/^\.\. [_|]/.test(bare) ? "" : blocks(asides("Comment", [bare.slice(2), ...body].join(" "))), start);
         else if (CODE.test(name)) addCode(name === "math" ? [argument, ...content] : content, start);
-        else if (name === "todo") addBlock(aside("Comment", [argument, ...content].join(" ")), start);
+        else if (name === "todo") addBlock(blocks(asides("Comment", [argument, ...content].join(" "))), start);
         else if (name === "list-table" || name === "csv-table") {
           addBlock(prose(inline(argument)), start);
           const header = body.flatMap((each) => /^:header: (.*)/.exec(each)?.[1] ?? []);

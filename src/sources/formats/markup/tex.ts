@@ -1,9 +1,20 @@
 // LaTeX as Markdown. A command that is not known keeps its arguments' text, or else its own name, so no value is lost.
 import { withholdInCode } from "../../credentials/settings.ts";
+import { asides } from "../asides.ts";
 import { fenced } from "../code.ts";
-import { type Content, checkMarkup, checkParts, contentOf, heading, type Line, oneLine, prose } from "../content.ts";
+import {
+  blocks,
+  type Content,
+  checkMarkup,
+  checkParts,
+  contentOf,
+  heading,
+  type Line,
+  oneLine,
+  prose,
+} from "../content.ts";
 import { leadingDate } from "../dates.ts";
-import { aside, link, shifted, struck } from "../marks.ts";
+import { link, shifted, struck } from "../marks.ts";
 import { table } from "../table.ts";
 import { parseTex, TexInput, type TexNode } from "./tex-tree.ts";
 import { ACCENTS, SECTIONS, SILENT, STRIKES, symbolOf } from "./tex-words.ts";
@@ -94,7 +105,8 @@ class TexWriter {
   }
 
   #comment(text: string): string {
-    if (/[\p{L}\p{N}]/u.test(text) && !text.trimStart().startsWith("!")) this.#asides.push(aside("Comment", text));
+    if (/[\p{L}\p{N}]/u.test(text) && !text.trimStart().startsWith("!"))
+      this.#asides.push(blocks(asides("Comment", text)));
     return "";
   }
 
@@ -152,7 +164,7 @@ class TexWriter {
       case "footnote":
       case "thanks": {
         const mark = shifted(`${++this.#notes}`, "raised");
-        const note = aside("Note", `${mark} ${argument()}`);
+        const note = blocks(asides("Note", `${mark} ${argument()}`));
         this.#asides.push(note);
         return mark;
       }
