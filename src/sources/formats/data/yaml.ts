@@ -7,7 +7,7 @@ import { writeValues } from "./write.ts";
 
 /** Every document of a YAML file. One that is not valid, such as a template, is read line by line. */
 export function readYaml(source: string): Content {
-  const text = checkMarkup(source);
+  const text = checkMarkup(source).replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
   const documents = parseAllDocuments(text, {
     schema: "failsafe",
