@@ -33,7 +33,7 @@ test("a Word 97 file keeps its marks, notes, fields and tables", () => {
     "Name: Ida",
     "See [the form](https://a.example/f).",
     "| Plan | Price | Price |\n| --- | --- | --- |\n| Plan | Net | Gross |\n| Team |  | 12 |",
-    "Take",
+    "Take \uFFFD",
     "End.",
     "In a box.",
   ]);
@@ -45,6 +45,13 @@ test.each([
   [/damaged/, TERMS.subarray(0, 3000)],
 ])("a file is refused with the reason %s", (reason, bytes) => {
   expect(() => readDoc(bytes)).toThrow(reason);
+});
+
+test("a chain of sectors that loops is refused", () => {
+  const bytes = Buffer.from(TERMS);
+  const [table, directory] = [512 * (bytes.readUInt32LE(76) + 1), bytes.readUInt32LE(48)];
+  bytes.writeUInt32LE(directory, table + 4 * directory);
+  expect(() => readDoc(bytes)).toThrow(/damaged/);
 });
 
 test("a damaged file is read or refused in plain words", () => {

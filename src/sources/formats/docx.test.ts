@@ -88,6 +88,18 @@ test("a header that spans columns stands over each, and an unfilled cell is blan
   ]);
 });
 
+test("a table in a page's header keeps its values with their labels", async () => {
+  const header = grid(cell("Valid from") + cell("2031-02-01"), cell("Version") + cell("4"));
+  expect(await textOf("", [["header", header]])).toBe("Valid from · 2031-02-01;\n\nVersion · 4");
+});
+
+test("a chart follows its paragraph as a table", async () => {
+  const data = (name, value) => `<c:${name}><c:pt idx="0"><c:v>${value}</c:v></c:pt></c:${name}>`;
+  const chart = `<c:ser>${data("tx", "Sales") + data("cat", "May") + data("val", 12)}</c:ser>`;
+  const body = paragraph('<w:r><w:drawing><c:chart r:id="r0"/></w:drawing></w:r>');
+  expect(await textOf(body, [["chart", chart]])).toContain("| Sales | 12 |");
+});
+
 test("what Word keeps outside its text is reported", async () => {
   const content = await read(paragraph(`${run("Rate ")}<w:r><o:OLEObject ProgID="Equation.3"/></w:r>`));
   expect(content).toMatchObject({ markdown: "Rate \uFFFD", unread: expect.stringContaining("Equation Editor") });

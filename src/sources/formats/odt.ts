@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { blocks, type Content, heading, prose } from "./content.ts";
 import { aside, shifted } from "./marks.ts";
-import { type Cell, countOf, mergedTable } from "./office/cells.ts";
+import { type Cell, countOf, flatRows, mergedTable } from "./office/cells.ts";
 import { mathEquation } from "./office/equation.ts";
 import { Inline, type Look } from "./office/inline.ts";
 import { controlsOf, type Filled, fieldOf } from "./office/odt-forms.ts";
@@ -9,7 +9,13 @@ import { OdtStyles } from "./office/odt-styles.ts";
 import { Package } from "./package.ts";
 import { attribute, child, childrenOf, type Element, findAll, type Node, textIn } from "./tree.ts";
 
-type Context = { styles: OdtStyles; controls: Map<string | undefined, Filled>; equations: Map<string, string> };
+type Context = {
+  /** Within a cell, header or note. */
+  isFlat?: boolean;
+  styles: OdtStyles;
+  controls: Map<string | undefined, Filled>;
+  equations: Map<string, string>;
+};
 
 const CHARACTERS = new Map(Object.entries({ s: " ", tab: " ", "line-break": "\n" }));
 /** Tracked deletions, a picture's data and description, and pronunciation guides. */
@@ -35,7 +41,7 @@ export async function readOdt(bytes: Uint8Array): Promise<Content> {
   // Headers and footers often hold the id and the date, so they come first, once each.
   const margins = findAll(styles, "header", "footer", "header-first", "footer-first")
     .filter((margin) => attribute(margin, "display") !== "false")
-    .map((margin) => markdownOf(margin, context, {}));
+    .map((margin) => markdownOf(margin, { ...context, isFlat: true }, {}));
   const parts = [...new Set(margins)].filter((text) => /\p{L}/u.test(text));
   const add = (block: Element) => parts.push(blockOf(block, context, {}));
   const addStyles = (element: Element) => context.styles.add(element);
@@ -71,7 +77,8 @@ function blockOf(element: Element, context: Context, around: Look): string {
   write(element, line, context, look);
   const isTitle = context.styles.namesOf(element).slice(0, 2).includes("Title");
   const level = isTitle ? 1 : (Math.abs(Number(attribute(element, "outline-level"))) || 1) + 1;
-  return blocks([isTitle || name === "h" ? heading(level, line.text) : prose(line.text), ...line.asides]);
+  const isHeading = !context.isFlat && (isTitle || name === "h");
+  return blocks([isHeading ? heading(level, line.text) : prose(line.text), ...line.asides]);
 }
 
 function isHidden(element: Element | undefined): boolean {
@@ -84,7 +91,7 @@ function tableOf(grid: Element, context: Context, look: Look): string {
     return findAll(row, "table-cell", "covered-table-cell").flatMap((cell) => {
       const repeats = Math.min(countOf(attribute(cell, "number-columns-repeated")), MOST_REPEATS);
       const isCovered = cell.name !== "table-cell";
-      const text = isCovered ? "" : markdownOf(cell, context, look).replace(/^#+ /gm, "");
+      const text = isCovered ? "" : markdownOf(cell, { ...context, isFlat: true }, look);
       if (!isCovered) spanEnd = left + countOf(attribute(cell, "number-columns-spanned"));
       return Array.from({ length: repeats }, (_, index): Cell => {
         const joins = isCovered ? (left < spanEnd ? "left" : "above") : undefined;
@@ -93,7 +100,8 @@ function tableOf(grid: Element, context: Context, look: Look): string {
       });
     });
   };
-  return mergedTable(findAll(grid, "table-row").map(cellsOf));
+  const rows = findAll(grid, "table-row").map(cellsOf);
+  return context.isFlat ? blocks(flatRows(rows)) : mergedTable(rows);
 }
 
 function write(node: Node, line: Inline, context: Context, around: Look): void {
@@ -109,7 +117,10 @@ function write(node: Node, line: Inline, context: Context, around: Look): void {
     line.add(name === "control" ? ` ${field.text} ` : field.text, plain);
   } else if (equation) line.add(equation, plain);
   else if (name === "note") {
-    const [mark, text] = [textIn(child(node, "note-citation")), markdownOf(child(node, "note-body"), context, {})];
+    const [mark, text] = [
+      textIn(child(node, "note-citation")),
+      markdownOf(child(node, "note-body"), { ...context, isFlat: true }, {}),
+    ];
     line.addNote(mark, text && `${shifted(mark, "raised")} ${text}`, look);
   } else if (name === "annotation")
     line.follow(aside("Comment", markdownOf(node, context, {}), textIn(child(node, "creator"))));

@@ -16,6 +16,14 @@ export function mergedTable(cells: Cell[][]): string {
   return table(gridOf(rows.map((row) => spans(row, edges))));
 }
 
+/** A line for each row of a table that lies within a cell or a page's header, where Markdown has no tables. */
+export function flatRows(rows: Cell[][]): string[] {
+  const texts = rows.map((row) =>
+    row.filter(({ text, joins }) => !joins && text.trim()).map(({ text }) => text.trim()),
+  );
+  return texts.filter((row) => row.length).map((row, at, all) => row.join(" · ") + (at < all.length - 1 ? ";" : ""));
+}
+
 function merged(rows: Cell[][]): Cell[][] {
   let above = new Map<number, string>();
   let length = 0;

@@ -1,7 +1,7 @@
 // The structures of a Word 97 file, by Microsoft's specification [MS-DOC].
-import CFB from "cfb";
 import iconv from "iconv-lite";
 import { checkParts, checkSize } from "../content.ts";
+import { streamsOf } from "./compound.ts";
 
 /** Each structure's place in the header's list of them. */
 const PARTS = {
@@ -28,8 +28,7 @@ export class DocFile {
   readonly text: string;
 
   constructor(bytes: Uint8Array) {
-    const container = CFB.parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-    const stream = (name: string) => Buffer.from(CFB.find(container, `/${name}`)?.content ?? []);
+    const stream = streamsOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
     this.#main = stream("WordDocument");
     const flags = this.#main.length ? this.#main.readUInt16LE(10) : 0;
     if (flags & ENCRYPTED || stream("EncryptedPackage").length) throw new Refusal("it is locked with a password");

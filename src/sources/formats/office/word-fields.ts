@@ -76,12 +76,11 @@ export class Fields {
   }
 }
 
-/** Names an object of this program if it holds text. An equation leaves a sign, since its sentence is not whole without it. */
+/** Names an object of this program if it holds text. It leaves a sign, since its sentence may not be whole without it. */
 export function embedded(program: string, add: (text: string) => void): string | undefined {
-  if (!/^Equation|Math/.test(program))
-    return !program || TEXT_OBJECT.test(program) ? "files embedded in it" : undefined;
+  if (program && !TEXT_OBJECT.test(program)) return undefined;
   add(UNKNOWN_SIGN);
-  return "equations made with the old Equation Editor";
+  return program.startsWith("Equation") ? "equations made with the old Equation Editor" : "files embedded in it";
 }
 
 export function withAnchor(address?: string, anchor?: string): string | undefined {

@@ -3,7 +3,7 @@ import { blocks, type Content, heading, prose } from "../content.ts";
 import { aside, shifted } from "../marks.ts";
 import { numberer, setting, spelled } from "../numbering.ts";
 import { attribute, child, childrenOf, type Element, findAll, textIn } from "../tree.ts";
-import { type Cell, countOf, mergedTable } from "./cells.ts";
+import { type Cell, countOf, flatRows, mergedTable } from "./cells.ts";
 import { officeEquation } from "./equation.ts";
 import { Inline, type Look } from "./inline.ts";
 import { symbol, UNKNOWN_SIGN } from "./symbols.ts";
@@ -74,7 +74,7 @@ export class WordDocument {
   }
 
   #block(block: Element, story: Story, label?: string): string {
-    if (block.name === "tbl") return this.#table(block, story);
+    if (block.name === "tbl") return mergedTable(this.#cells(block, story));
     if (block.name === "p") return this.#paragraph(block, story, label ?? labelOf(block));
     if (block.name === "altChunk") this.#unread.add("files embedded in it");
     return this.#blocks(block, story, labelOf(block));
@@ -82,7 +82,11 @@ export class WordDocument {
 
   /** The paragraphs of a cell, header or note, without heading marks. */
   #flat(parent: Element, story: Story): string[] {
-    return findAll(parent, "p").map((paragraph) => prose(this.#paragraph(paragraph, story).replace(/^#+ /, "")));
+    return findAll(parent, "p", "tbl")
+      .flatMap((block) =>
+        block.name === "p" ? this.#paragraph(block, story).replace(/^#+ /, "") : flatRows(this.#cells(block, story)),
+      )
+      .map(prose);
   }
 
   #paragraph(paragraph: Element, story: Story, label?: string): string {
@@ -163,19 +167,17 @@ export class WordDocument {
     line.addNote(mark, text.trim() && `${shifted(mark, "raised")} ${text}`, look);
   }
 
-  #table(grid: Element, story: Story): string {
+  #cells(grid: Element, story: Story): Cell[][] {
     const rows = findAll(grid, "tr").filter((row) => !child(row, "trPr", "del"));
-    return mergedTable(
-      rows.map((row) => {
-        let right = countOf(setting(row, "trPr", "gridBefore"), 0);
-        return findAll(row, "tc").map((cell): Cell => {
-          const continues = (name: string) => child(cell, "tcPr", name) && setting(cell, "tcPr", name) !== "restart";
-          const [left, width] = [right, countOf(setting(cell, "tcPr", "gridSpan"))];
-          right += width;
-          const joins = continues("hMerge") ? "left" : continues("vMerge") ? "above" : undefined;
-          return { text: this.#flat(cell, story).join(" "), left, width, joins };
-        });
-      }),
-    );
+    return rows.map((row) => {
+      let right = countOf(setting(row, "trPr", "gridBefore"), 0);
+      return findAll(row, "tc").map((cell): Cell => {
+        const continues = (name: string) => child(cell, "tcPr", name) && setting(cell, "tcPr", name) !== "restart";
+        const [left, width] = [right, countOf(setting(cell, "tcPr", "gridSpan"))];
+        right += width;
+        const joins = continues("hMerge") ? "left" : continues("vMerge") ? "above" : undefined;
+        return { text: this.#flat(cell, story).join(" "), left, width, joins };
+      });
+    });
   }
 }
