@@ -2,6 +2,7 @@
 import { format, isDateFormat } from "numfmt";
 import { NO_SAVED_VALUE } from "../../../text/tables/values.ts";
 import { aside, link, styled, tick } from "../marks.ts";
+import { inFont } from "../office/symbols.ts";
 import { child, type Element, findAll, textIn } from "../tree.ts";
 import { type CellStyle, type Font, fontOf } from "./styles.ts";
 
@@ -17,13 +18,6 @@ export type Workbook = {
 };
 
 const PLAIN: CellStyle = { pattern: "General", font: {} };
-/** The letters that a font draws as a tick, and those that it draws as a cross or an empty box. */
-const TICKS = new Map([
-  ["Wingdings", ["üþý", "û¨oq"]],
-  ["Wingdings 2", ["PRST", "O£"]],
-  ["Webdings", ["a", "rc"]],
-  ["Marlett", ["ab", "r"]],
-]);
 
 /** Leaves out the phonetic guides (`rPh`) of Japanese text. */
 export function richTextOf(item: Element | undefined): RichText {
@@ -82,12 +76,4 @@ function formatted(value: string, pattern: string, firstDay: number): string {
   if (/^(general|@|;;;)$/i.test(pattern)) return String(Number(Number(value).toPrecision(15)));
   const isDate = firstDay && isDateFormat(pattern) && /[dy]/i.test(pattern);
   return format(pattern, Number(value) + (isDate ? firstDay : 0), { throws: false, invalid: value, nbsp: false });
-}
-
-function inFont(text: string, font = ""): string {
-  const [ticked, unticked] = TICKS.get(font) ?? [];
-  const sign = text.trim();
-  return sign.length === 1 && `${ticked ?? ""}${unticked ?? ""}`.includes(sign)
-    ? tick(Boolean(ticked?.includes(sign)))
-    : text;
 }
