@@ -9,6 +9,7 @@ export function plainText(markdown: string): string {
   return decodeHTMLStrict(markdown.replace(HTML_TAG, "").replace(TABLE_TAG, " "))
     .replace(/!?\[([^[\]\n]{0,300})\](?:\((?:[^()\n]|\([^()\n]{0,100}\)){0,500}\)|\[(?!S\d)[^[\]\n]{0,80}\])/g, "$1")
     .replace(/^[ \t]{0,12}(?:[-*+•>]|\d{1,3}[.)]|#{1,6})[ \t]+/gm, "")
+    .replace(/^\\(?=#)/gm, "")
     .replace(/\*{1,3}(?=\S)|(?<=\S)\*{1,3}|`+|(?<![\p{L}\p{N}])_{1,2}(?=\S)|(?<=\S)_{1,2}(?![\p{L}\p{N}])/gu, "");
 }
 

@@ -1,7 +1,7 @@
 import { ASIDE } from "./marks.ts";
 
 const BLOCK_START =
-  /^\s*(?:[☐☑☒]\s|\[(?:Note|Comment|Hidden)\b|[-*+•]\s|\d{1,3}[.)]\s|#{1,6}\s|\||>|```|(?:\[S\d+\])+ +[^\s.[])/;
+  /^\s*(?:[☐☑☒]\s|\[(?:Note|Comment|Hidden)\b|[-*+•]\s|\d{1,3}[.)]\s|\\?#{1,6}\s|\||>|```|(?:\[S\d+\])+ +[^\s.[])/;
 const BOLD_LINE = /^\*\*[^*]{1,300}\*\*:?\s{0,4}$/;
 const ABBREVIATION =
   /(?:\b(?:mr|mrs|ms|dr|prof|sr|jr|st|mt|vs|inc|ltd|corp|co|fig|approx|dept|gen|sen|rep|jan|feb|aug|sept?|oct|nov|dec|al|cf)|(?:^|[\s.(])[\p{Lu}\p{Ll}])\.$/iu;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { statementsOf } from "../../text/statements.ts";
 import { readDocument } from "../docs/read.ts";
 
 const read = async (text, name = "a.md") => (await readDocument(name, Buffer.from(text))).passages;
@@ -83,3 +84,13 @@ test.each([
   ["---\nstatus: accepted\ndraft: false\n---", undefined],
   ["Claim 7\nStatus: Rejected", undefined],
 ])("%j has the status %s", async (top, status) => expect((await read(`${top}\n\nText.`)).at(-1).status).toBe(status));
+
+test("properties and lines that start with a hash are statements of their own", async () => {
+  const [passage] = await read("---\nnet cost: 5\ntax: 1\n---\n# of seats: 25\n# of rooms: 3", "a.txt");
+  expect(statementsOf(passage).map(({ text }) => text)).toEqual([
+    "net cost: 5",
+    "tax: 1",
+    "# of seats: 25",
+    "# of rooms: 3",
+  ]);
+});

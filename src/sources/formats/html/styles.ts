@@ -10,19 +10,22 @@ type Step = { names: string[]; isChild: boolean };
 type Declaration = { property: string; value: string; weight: number };
 /** `steps` run from the element itself outwards. */
 type Rule = { steps: Step[]; declarations: Declaration[]; order: number };
+/** Elements with the same names, inside elements with the same names, match the same rules. */
+type Place = { names: Set<string>; declarations: Declaration[]; inner: Map<string, Place> };
 
 const PROPERTY =
   /^(?:display|visibility|vertical-align|text-decoration(?:-line)?|position|top|bottom|font-size|font-family)$/;
 const WEIGHT = { tag: 1, class: 100, id: 1e4, inline: 1e6, important: 1e7 };
 /** Each rule may have to be tried on each element, so this keeps the work linear. */
 const MOST_COMPARISONS = 20_000_000;
+const COST_OF_A_MATCH = 10;
 
 /** A page's own style sheets and `style` attributes. Selectors may use tags, classes, ids and nesting. */
 export class Styles {
   /** By the last name in the selector. */
   readonly #rules = new Map<string, Rule[]>();
   readonly #inline = new Map<string, Declaration[]>();
-  readonly #path: Set<string>[] = [];
+  readonly #path: Place[] = [{ names: new Set(), declarations: [], inner: new Map() }];
   #count = 0;
   #comparisons = 0;
 
@@ -36,15 +39,20 @@ export class Styles {
 
   /** Call it for each element in document order, and `leave` after the element's children. */
   enter({ name, attributes: { id, class: classes = "", style = "" } }: Element): Declared {
-    const names = new Set(["*", name, ...(id ? [`#${id}`] : []), ...classes.split(/\s+/).map((each) => `.${each}`)]);
-    const depth = this.#path.push(names) - 1;
-    const declarations = [...names]
-      .flatMap((each) => this.#rules.get(each) ?? [])
-      .filter(({ steps }) => this.#matches(steps, 0, depth))
-      .sort((a, b) => a.order - b.order)
-      .flatMap((rule) => rule.declarations)
-      .concat(this.#own(style))
-      .sort((a, b) => a.weight - b.weight);
+    const { inner } = this.#path.at(-1) as Place;
+    const names = ["*", name, ...(id ? [`#${id}`] : []), ...classes.split(/\s+/).map((each) => `.${each}`)];
+    const known = inner.get(names.join());
+    const place = known ?? { names: new Set(names), declarations: [], inner: new Map() };
+    const depth = this.#path.push(place) - 1;
+    if (!known) {
+      const matched = [...place.names]
+        .flatMap((each) => this.#rules.get(each) ?? [])
+        .filter(({ steps }) => this.#matches(steps, 0, depth));
+      this.#spend(matched.length * COST_OF_A_MATCH);
+      place.declarations = winners(matched.sort((a, b) => a.order - b.order).flatMap((rule) => rule.declarations));
+      inner.set(names.join(), place);
+    }
+    const declarations = winners([...place.declarations, ...this.#own(style)]);
     return Object.fromEntries(declarations.map(({ property, value }) => [property, value]));
   }
 
@@ -88,7 +96,7 @@ export class Styles {
   #matches(steps: Step[], at: number, depth: number): boolean {
     const { names, isChild } = steps[at] as Step;
     this.#spend(names.length);
-    if (!names.every((name) => this.#path[depth]?.has(name))) return false;
+    if (!names.every((name) => this.#path[depth]?.names.has(name))) return false;
     if (at === steps.length - 1) return true;
     for (let above = depth - 1; above >= (isChild ? depth - 1 : 0); above--)
       if (this.#matches(steps, at + 1, above)) return true;
@@ -126,15 +134,19 @@ function specificityOf(steps: Step[]): number {
   return steps.flatMap(({ names }) => names).reduce((sum, name) => sum + (weights[name.charAt(0)] ?? WEIGHT.tag), 0);
 }
 
-/** The last of each property. */
+/** For each property, the last of its weightiest declarations. */
+function winners(declarations: Declaration[]): Declaration[] {
+  return [...new Map(declarations.sort((a, b) => a.weight - b.weight).map((each) => [each.property, each])).values()];
+}
+
 function declarationsIn(block: CssNode, weight: number): Declaration[] {
-  const found = new Map<string, Declaration>();
+  const found: Declaration[] = [];
   for (const node of partsOf(block)) {
     if (node.type !== "Declaration" || node.value.type !== "Raw" || !PROPERTY.test(node.property.toLowerCase()))
       continue;
     const property = node.property.toLowerCase().replace("-line", "");
     const value = node.value.value.trim().toLowerCase();
-    found.set(property, { property, value, weight: weight + (node.important ? WEIGHT.important : 0) });
+    found.push({ property, value, weight: weight + (node.important ? WEIGHT.important : 0) });
   }
-  return [...found.values()];
+  return winners(found);
 }
