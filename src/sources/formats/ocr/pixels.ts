@@ -55,7 +55,9 @@ async function pdfPage(bytes: Uint8Array, number: number) {
 
 async function picturePage(bytes: Uint8Array, page: number) {
   const isBmp = Buffer.from(bytes.subarray(0, 2)).toString() === "BM";
-  const picture = isBmp ? bitmap(Buffer.from(bytes)) : sharp(bytes, { page: page - 1, limitInputPixels: false });
+  // Many phones and scanners write files that draw a warning, and are whole.
+  const options = { page: page - 1, limitInputPixels: false, failOn: "truncated" } as const;
+  const picture = isBmp ? bitmap(Buffer.from(bytes)) : sharp(bytes, options);
   const { autoOrient: size, format, pages = 1 } = await picture.metadata();
   checkPixels(size.width, size.height);
   const { data, info } = await picture
