@@ -4,7 +4,7 @@ import { checkExactly } from "../evidence/check/exact.ts";
 import { present } from "../evidence/ledger.ts";
 import { linesOf } from "../evidence/lines.ts";
 import { bullets } from "../proposers/quote/write.ts";
-import { aside, link, styled } from "../sources/formats/marks.ts";
+import { aside, link, struck, styled } from "../sources/formats/marks.ts";
 import { searchTerms } from "./search-terms.ts";
 import { splitText } from "./split.ts";
 import { statementsOf } from "./statements.ts";
@@ -39,6 +39,13 @@ test("a power of ten is its value, and a square metre is a unit", () => {
   expect(faultIn("A sample holds 3 million cells.", count)).toBeUndefined();
   expect(faultIn("A sample holds 106 cells.", count)).toMatch(/106/);
   expect(faultIn("The hall covers 40 m2 in all.", raised("The hall covers 40 m", "2", "."))).toBeUndefined();
+});
+
+test("struck sentences are labelled, however many and however long", async () => {
+  const text = `${struck("Staff sign alone. No receipt is needed.")} A manager signs.`;
+  expect(await quoted(text)).toEqual(["(struck) Staff sign alone; No receipt is needed.", "A manager signs."]);
+  const pieces = splitText(struck("Staff may approve their own claims. ".repeat(90)));
+  expect(new Set(pieces.flatMap(statementsOf).map(({ standing }) => standing))).toEqual(new Set(["struck"]));
 });
 
 test("a comment is labelled, and supports no fact", async () => {

@@ -3,6 +3,8 @@
 /** A footnote, a comment or hidden text: `[Comment by Ana: Is this still true?]`. The text may end inside one. */
 export const ASIDE = /\[(Note|Comment|Hidden)(?: by ([^:[\]\n]{1,200}))?: ([^[\]\n]{0,2000})(?:\]|$)/g;
 
+export const STRUCK = /~~[^~]{1,2000}~~/g;
+
 const RAISED = /[⁺⁻⁽]?[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁾]{0,8}/g;
 const POWER_OF_TEN = /(?<![\d.,\p{Sc}])(?:(\d{1,9}(?:\.\d{1,9})?) ?[×x·] ?)?10(⁻?[⁰¹²³⁴-⁹]{1,2})/gu;
 

@@ -1,4 +1,4 @@
-import { ASIDE } from "./marks.ts";
+import { ASIDE, STRUCK } from "./marks.ts";
 
 const BLOCK_START =
   /^\s*(?:[☐☑☒]\s|\[(?:Note|Comment|Hidden)\b|[-*+•]\s|\d{1,3}[.)]\s|\\?#{1,6}\s|\||>|```|(?:\[S\d+\])+ +[^\s.[])/;
@@ -15,6 +15,9 @@ const DAY_OF_MONTH =
 const SENTENCE_END =
   /(?:[.!?؟۔।](?:["'”’“«»)*_⁰¹²³⁴-⁹]{1,4}|\s»(?=\s))?(?:\s?\[S\d[^\]\n]{0,80}\])*(?=\s+(?!\[S\d|»\s)[^\s\p{Ll}])|(?:[。｡！？]|[!?](?=[\u3400-\u9fff]))(?![。！？]|[」』][とっ])[」』”）]{0,2}(?:\s?\[S\d[^\]\n]{0,80}\])*)/gu;
 
+/** The splitter looks at a window of the text, which may end inside what is struck. */
+const STRUCK_TO_END = /(?<!\S)~~[^\s~][^~]{0,900}$/;
+
 export type Span = { start: number; end: number };
 
 /** Where each sentence, list item, heading or table row stands. A hard-wrapped line continues its sentence. */
@@ -26,7 +29,7 @@ export function sentenceSpans(text: string): Span[] {
     if (from < end) spans.push({ start: from, end: start + slice.trimEnd().length });
   };
   for (const block of blockSpans(text)) {
-    const body = withAsidesSealed(text.slice(block.start, block.end));
+    const body = withAsidesSealed(withStruckSealed(text.slice(block.start, block.end)));
     let from = 0;
     for (const stop of /^\s*\|/.test(body) ? [] : body.matchAll(SENTENCE_END)) {
       const before = body.slice(Math.max(from, stop.index - 12), stop.index + 1);
@@ -39,6 +42,13 @@ export function sentenceSpans(text: string): Span[] {
     add(block.start + from, block.end);
   }
   return spans;
+}
+
+/** Struck text is never cut, since each half would read as live. It ends a sentence if its own last one ends with it. */
+function withStruckSealed(block: string): string {
+  return block
+    .replace(STRUCK, (struck) => "X".repeat(struck.length - 1) + (/[.!?]["”')]?~~$/.test(struck) ? "!" : "X"))
+    .replace(STRUCK_TO_END, (struck) => "X".repeat(struck.length));
 }
 
 /** An aside is never cut, since its second half would lose its label. One that stands between sentences counts as one. */

@@ -1,4 +1,4 @@
-import { ASIDE } from "./marks.ts";
+import { ASIDE, STRUCK } from "./marks.ts";
 import { isFence, plainText } from "./markup.ts";
 import type { Passage } from "./passage.ts";
 import { refAt } from "./places.ts";
@@ -44,7 +44,6 @@ const NO_WORDS = /^[\s|:>-]+$|^\[[^\]]+\]: /;
 const ITEM = /^(?:[-*+•]|\d{1,3}[.)]) /;
 const HEADING = /^(#{1,6}) /;
 const EDIT = /^(Was|Now|Added|Removed): /;
-const STRUCK = /~~[^~]{1,2000}~~/g;
 
 const LINK = /(?<!!)\[([^[\]\n]{1,300})\]\(((?:https?:\/\/|mailto:|tel:)[^\s()]{1,500})\)/g;
 

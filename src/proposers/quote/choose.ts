@@ -77,6 +77,12 @@ function whole(line: Line, sources: Source[]): Line[] {
   const own = linesOf(source);
   if (isMessage(source))
     return [...(source.text.length <= SHORT_MESSAGE ? own : [line]), ...replyLines(source, sources)];
+  // What replaced a struck-out sentence most often follows it.
+  if (statement.standing === "struck")
+    return [
+      line,
+      ...own.filter((other) => other.position > line.position && other.statement.standing === "current").slice(0, 1),
+    ];
   const isUnder = ({ statement: { context } }: Line) =>
     context.leadIn === statement.text || (isBare(statement) && context.parents?.at(-1) === statement.text);
   const items = own.filter(isUnder).slice(0, MOST_ITEMS);

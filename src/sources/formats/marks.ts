@@ -42,7 +42,9 @@ export function shifted(text: string, script: "raised" | "lowered"): string {
 
 /** Each line is struck by itself, since a passage may start at any of them. */
 export function struck(text: string): string {
-  return text.replace(/[^\n]+/g, (line) => aroundSpaces(line, (core) => `~~${core.replaceAll("~~", "")}~~`));
+  return text.replace(/[^\n]+/g, (line) =>
+    aroundSpaces(line, (core) => inParts(core.replaceAll("~~", ""), (part) => `~~${part}~~`)),
+  );
 }
 
 export function tick(isTicked: boolean): string {
@@ -63,9 +65,12 @@ export function link(text: string, address = ""): string {
 export function aside(kind: "Note" | "Comment" | "Hidden", text: string, author?: string): string {
   const bare = (words: string) => oneLine(words).replaceAll("[", "(").replaceAll("]", ")");
   const label = `${kind}${author ? ` by ${bare(author).replaceAll(":", "").slice(0, 100)}` : ""}`;
-  // In parts that fit a passage, so that each keeps its label.
-  const parts = bare(text).match(/\S.{0,700}(?:[.!?](?= )|$)|\S.{0,700}(?= )|\S.{0,700}/g) ?? [];
-  return parts.map((part) => `[${label}: ${part}]`).join(" ");
+  return inParts(bare(text), (part) => `[${label}: ${part}]`);
+}
+
+/** Marks a long line in parts that fit a passage, so that none loses its mark. */
+function inParts(line: string, mark: (part: string) => string): string {
+  return (line.match(/\S.{0,700}(?:[.!?](?= )|$)|\S.{0,700}(?= )|\S.{0,700}/g) ?? []).map(mark).join(" ");
 }
 
 function aroundSpaces(text: string, change: (core: string) => string): string {
