@@ -79,3 +79,9 @@ test.each([
 ])("%s is read by its content (%#)", async (name, bytes) => {
   expect((await formatOf(name).read(Buffer.from(bytes))).markdown).toContain("Fee ~~9~~");
 });
+
+test("plain text is a .doc, but not a .docx", async () => {
+  const bytes = Buffer.from("Fee 9");
+  expect((await formatOf("a.doc").read(bytes)).markdown).toBe("Fee 9");
+  await expect(formatOf("a.docx").read(bytes)).rejects.toThrow(/not what its name says/);
+});

@@ -52,7 +52,15 @@ const FORMATS: Format[] = [
     mayBeEmpty: true,
     isPicture: true,
   },
-  { extensions: [".docx", ".docm", ".doc", ".rtf"], read: readWordFile },
+  {
+    extensions: [".docx", ".docm"],
+    read: (bytes, recognise) => readAs(trueExtension(bytes) ?? ".docx", bytes, recognise),
+  },
+  // Word opens plain text under its old names too.
+  {
+    extensions: [".doc", ".rtf"],
+    read: (bytes, recognise) => readAs(trueExtension(bytes) ?? ".txt", bytes, recognise),
+  },
   { extensions: [".pptx", ".pptm", ".ppsx"], read: async (bytes) => (await import("./pptx.ts")).readPptx(bytes) },
   { extensions: [".xlsx", ".xlsm"], read: async (bytes) => (await import("./xlsx.ts")).readXlsx(bytes) },
   { extensions: [".odt"], read: async (bytes) => (await import("./odt.ts")).readOdt(bytes) },
@@ -90,8 +98,7 @@ export function formatOf(fileName: string): Format | undefined {
   return FORMATS.find(({ extensions, names }) => extensions.some((each) => name.endsWith(each)) || names?.test(base));
 }
 
-async function readWordFile(bytes: Uint8Array, recognise?: Recognise): Promise<Content> {
-  const extension = trueExtension(bytes);
+async function readAs(extension: string, bytes: Uint8Array, recognise?: Recognise): Promise<Content> {
   if (extension === ".docx") return (await import("./docx.ts")).readDocx(bytes);
   if (extension === ".doc") return (await import("./doc.ts")).readDoc(bytes);
   if (extension === ".rtf") return (await import("./rtf.ts")).readRtf(bytes);
