@@ -152,3 +152,35 @@ test("a table has its header on every page, whether that is printed again or not
   );
   expect(pages).toEqual([body(1), body(2), body(3), [body(4)[0]]].map((part) => markdown([header, ...part])));
 });
+
+test("a ruled cell that spans two columns does not fuse them", async () => {
+  const walls = [45, 145, 345].map((x) => rule(x, 612, x, 555)).join("") + rule(245, 612, 245, 576);
+  const floors = [612, 594, 576, 555].map((y) => rule(45, y, 345)).join("");
+  const row = (y, ...cells) => cells.map((cell, n) => at(50 + 100 * n, y, cell)).join("");
+  const [page] = await read(
+    walls +
+      floors +
+      row(600, "Grade", "Home", "Abroad") +
+      row(582, "Staff", "$10", "$15") +
+      row(564, "Chief", "No limit"),
+  );
+  expect(page).toBe(
+    markdown([
+      ["Grade", "Home", "Abroad"],
+      ["Staff", "$10", "$15"],
+      ["Chief", "No limit", "No limit"],
+    ]),
+  );
+});
+
+test("justified lines with wide spaces are no table", async () => {
+  const loose = (y, first, second) => at(50, y, first) + at(194 - 6 * second.length, y, second);
+  const ink =
+    at(50, 600, "Staff may claim back all") + loose(588, "sensible", "lodging") + loose(576, "expenses", "abroad.");
+  expect(await read(ink)).toEqual(["Staff may claim back all\nsensible lodging\nexpenses abroad."]);
+});
+
+test("a scan with a page number printed on it is still a scan", async () => {
+  const scan = `q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G ID abcd EI Q\n${at(300, 30, "2")}`;
+  expect((await pdfPages(file([at(50, 600, "Terms follow."), scan]))).unread).toMatch(/page 2/);
+});

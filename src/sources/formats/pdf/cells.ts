@@ -29,16 +29,21 @@ export function isAmount(text: string): boolean {
 }
 
 /** The fullest lines set the columns, so that a name over several of them does not fuse them. */
-export function columnsOf(lines: Line[]): Extent[] {
+export function columnsOf(lines: Line[], isWalled = false): Extent[] {
   const columns: Column[] = [];
-  for (const line of lines.toSorted((a, b) => b.pieces.length - a.pieces.length || b.y - a.y))
-    for (const piece of line.pieces) {
-      const [column, other] = columns.filter((each) => overlaps(each, piece));
-      if (other) continue;
-      if (!column || column.lines.has(line)) columns.push({ x: piece.x, end: piece.end, lines: new Set([line]) });
-      else Object.assign(column, extentOf([column, piece])).lines.add(line);
-    }
+  const cells = lines
+    .toSorted((a, b) => b.pieces.length - a.pieces.length || b.y - a.y)
+    .flatMap((line) => line.pieces.map((piece) => ({ line, piece })));
+  // Between rules, the narrowest cells are the ones that span nothing.
+  if (isWalled) cells.sort(({ piece: a }, { piece: b }) => a.end - a.x - (b.end - b.x));
+  for (const { line, piece } of cells) {
+    const [column, other] = columns.filter((each) => overlaps(each, piece));
+    if (other) continue;
+    if (!column || column.lines.has(line)) columns.push({ x: piece.x, end: piece.end, lines: new Set([line]) });
+    else Object.assign(column, extentOf([column, piece])).lines.add(line);
+  }
   columns.sort((a, b) => middle(a) - middle(b));
+  if (isWalled) return columns;
   // A name may be set at the left of its column and the figures at the right, or a total's label further in.
   const areOne = (a: Column, b: Column) => ![...a.lines].some((line) => b.lines.has(line));
   const topOf = (column: Column) => Math.min(...[...column.lines].map(({ y }) => y));
@@ -65,7 +70,7 @@ export function cellsOf(lines: Line[], rules: Rules, start: Line[] = []): string
     isGrid && !start.length
       ? lines.map((line) => ({ ...line, pieces: line.pieces.map((each) => walled(each, rules)) }))
       : lines;
-  const columns = columnsOf([...start, ...placed]);
+  const columns = columnsOf([...start, ...placed], isGrid && !start.length);
   const spans = new Map(piecesIn(placed).map((piece) => [piece, spanOf(piece, columns)]));
   const columnOf = (piece: Piece) => spans.get(piece)?.[0] ?? 0;
   return rowsOf(placed, rules, columnOf, isGrid).map((row) => {

@@ -12,7 +12,7 @@ import {
   shareOf,
 } from "./geometry.ts";
 
-const EDGES_TRIED = 6;
+const EDGES_TRIED = 8;
 
 /** The page as stretches of lines, each of which is read from top to bottom. */
 export function flowsOf(lines: Line[], rules: Rules): Line[][] {
@@ -53,11 +53,13 @@ export function untangled(lines: Line[]): Line[] {
   );
 }
 
-/** Just left of where the most pieces start. */
+/** Just left of where the most lines of text start. */
 function guttersOf(lines: Line[]): number[] {
-  const pieces = piecesIn(lines).sort((a, b) => a.x - b.x);
+  const { x: margin } = extentOf(piecesIn(lines));
+  const pieces = piecesIn(lines)
+    .filter(({ x, text }) => x > margin + 40 && text.length >= 16)
+    .sort((a, b) => a.x - b.x);
   return grouped(pieces, (piece, _, [first]) => piece.x - (first as Piece).x > 2)
-    .slice(1)
     .filter((edge) => edge.length > 1)
     .sort((a, b) => b.length - a.length)
     .slice(0, EDGES_TRIED)
@@ -70,6 +72,16 @@ function coreOf(band: Line[], gutter: number): [number, number] {
   const hasRight = ({ pieces }: Line) => pieces.some(({ x }) => x >= gutter);
   const isApart = (index: number) => (band[index]?.y ?? 0) - (band[index - 1]?.y ?? 0) > (band[index]?.size ?? 0) * 2.5;
   const from = Math.max(band.findIndex(hasRight), band.length > 3 && isApart(1) ? 1 : 0);
+  // Text that starts again at the left with a lead-in, drawn after both columns, follows them.
+  const resumes = ({ pieces: [first, second] }: Line, index: number) =>
+    index > from + 3 &&
+    !second &&
+    first &&
+    first.x < gutter &&
+    first.text.endsWith(":") &&
+    first.order > (right[0]?.order ?? 0);
+  const end = band.findIndex(resumes);
+  if (end > 0) return [from, end];
   let to = band.findLastIndex(hasRight) + 1;
   while (band[to] && (!isApart(to) || (band[to]?.pieces[0]?.order ?? 0) < (right[0]?.order ?? 0))) to++;
   return [from, to];

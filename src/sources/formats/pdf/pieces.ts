@@ -26,14 +26,13 @@ const RIGHT_TO_LEFT = /[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff]/;
 
 export function piecesOf(glyphs: Glyph[], rules: Rules): Piece[] {
   const drawsSpaces = shareOf(glyphs, isSpace) > 0.02;
-  const strokes = strokesOf(glyphs, rules, drawsSpaces);
+  const strokes = withLooseLinesWhole(strokesOf(glyphs, rules, drawsSpaces));
   const pieces = linesOf(strokes).flatMap((line) => {
     strike(line.pieces, rules);
     // Bold is sometimes faked by printing twice.
     const once = grouped(line.pieces, (a, b) => a.text !== b.text || a.x - b.x > a.size * 0.15).map(
       ([a]) => a as Stroke,
     );
-    if (isJustified(once)) return [pieceOf(once)];
     return grouped(once, (stroke, last) => {
       const isScript = Math.abs(stroke.y - last.y) > 1 && stroke.size !== last.size;
       const isNext = stroke.order === last.order + 1;
@@ -75,13 +74,33 @@ function strokesOf(glyphs: Glyph[], rules: Rules, drawsSpaces: boolean): Stroke[
 
 /** The baseline and size are those of the main text, not of a note's mark or a drop cap. */
 function placeOf(glyphs: Glyph[]): Placed {
+  const [first] = glyphs as [Glyph];
+  const text = glyphs.map((glyph) => glyph.text).join("");
+  if (glyphs.every(({ y, size }) => y === first.y && size === first.size))
+    return { text, ...extentOf(glyphs), y: first.y, size: first.size };
   const size = quantile(
     glyphs.map((glyph) => glyph.size),
     0.8,
   );
   const baselines = glyphs.filter((glyph) => glyph.size > size * 0.95).map(({ y }) => y);
-  const text = glyphs.map((glyph) => glyph.text).join("");
   return { text, ...extentOf(glyphs), y: quantile(baselines, 0.5), size };
+}
+
+/** Joins the words of a justified line. One with only two words is told by being just as wide as its neighbour. */
+function withLooseLinesWhole(strokes: Stroke[]): Stroke[] {
+  const lines = grouped(strokes, (a, b) => Math.abs(a.y - b.y) > 1 || a.x < b.x);
+  const isAsWide = (line: Stroke[], other?: Stroke[]) => {
+    const [own, its] = [extentOf(line), extentOf(other ?? [])];
+    return other?.length === 1 && Math.abs(own.x - its.x) < 1 && Math.abs(own.end - its.end) < 1;
+  };
+  for (const [index, line] of lines.entries()) {
+    const runsOn = line.length > 1 && line.slice(1).every(({ text }) => /^\p{Ll}/u.test(text));
+    const isFlush = runsOn && (isAsWide(line, lines[index - 1]) || isAsWide(line, lines[index + 1]));
+    if (!isFlush && !isJustified(line)) continue;
+    const glyphs = line.flatMap((stroke) => stroke.glyphs);
+    lines[index] = [{ ...placeOf(glyphs), order: 0, glyphs }];
+  }
+  return lines.flat().map((stroke, order) => Object.assign(stroke, { order }));
 }
 
 /** Words that were spread evenly to fill a line are not cells. */
@@ -109,7 +128,7 @@ function strike(strokes: Stroke[], rules: Rules): void {
 }
 
 function pieceOf(strokes: Stroke[]): Piece {
-  const glyphs = strokes.flatMap((stroke) => stroke.glyphs);
+  const glyphs = ([] as Glyph[]).concat(...strokes.map((stroke) => stroke.glyphs));
   const place = strokes.length > 1 ? placeOf(glyphs) : (strokes[0] as Stroke);
   const runs: (Run & { address?: string })[] = [];
   let last: Glyph | undefined;

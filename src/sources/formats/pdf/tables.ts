@@ -73,7 +73,11 @@ function coresOf(lines: Line[]): [number, number][] {
     return lines.slice(last + 1, next).some(isText) || gapsIn(last, next).some((gap) => gap > WIDEST_ROW_GAP);
   };
   const runs = grouped(rows, (next, last, group) => {
-    if (isCut(last, next)) return true;
+    const isLeadIn = ({ pieces }: Line) => joined(pieces).text.endsWith(":");
+    const hasFigures = at(next).pieces.some(({ text }) => isFigure(text));
+    const isPastHeader = group.length > 2 && !hasFigures && gapAt(next) > 1.5;
+    if (isCut(last, next) || (isPastHeader && next > last + 1 && isLeadIn(at(next - 1)) && gapAt(next - 1) > 1.8))
+      return true;
     const known =
       group.length > 1
         ? gapsIn(group.at(-6) ?? (group[0] as number), last)
@@ -98,7 +102,12 @@ function isTable(lines: Line[]): boolean {
   const columns = columnsOf(lines);
   const spans = (piece: Piece) => columns.filter((column) => overlaps(column, piece)).length > 1;
   const filled = columns.filter((column) => piecesIn(lines).filter((piece) => overlaps(column, piece)).length > 1);
-  return lines.length > 1 && filled.length > 1 && shareOf(piecesIn(lines), spans) < 0.25;
+  const isProse =
+    shareOf(
+      lines,
+      ({ pieces: [first] }) => first && overlaps(first, columns[0] ?? first) && /^\p{Ll}.{20}/u.test(first.text),
+    ) > 0.6;
+  return !isProse && lines.length > 1 && filled.length > 1 && shareOf(piecesIn(lines), spans) < 0.25;
 }
 
 /** Whether a line just above or below a table is a name over its columns, or the rest of a wrapped cell. */
