@@ -101,7 +101,7 @@ function areColumns(left: Piece[], right: Piece[], rules: Rules): boolean {
   const isInStep = shared.length >= Math.min(...sides.map((side) => side.length)) * 0.6;
   const isShort = (side: Piece[]) => shareOf(side, ({ text }) => text.length < 16) > 0.7;
   // Drawn one after the other, they are still a table if one holds labels or amounts that keep in step with the other.
-  if (turns <= (rows.length > 12 ? 3 : 1))
+  if (turns <= Math.max(rows.length / 4, 1))
     return (
       !isRuled &&
       (isInStep ? sides.some(isProse) && ![left, right].some(isShort) : sides.some(isProse) || rows.length > 3)
@@ -113,7 +113,8 @@ function areColumns(left: Piece[], right: Piece[], rules: Rules): boolean {
 /** Lines of several words, which run on from one to the next. */
 function isProse(lines: Line[]): boolean {
   const texts = lines.map(({ pieces }) => (pieces[0] as Piece).text);
-  const isLong = (text: string) => text.length >= 16 && (text.split(" ").length >= 3 || /\p{Lo}/u.test(text));
+  const isLong = (text: string) =>
+    /\p{Lo}/u.test(text) ? text.length >= 10 : text.length >= 16 && text.split(" ").length >= 3;
   const runsOn = (text: string) => /^[\p{Ll}\p{Lo}]/u.test(text);
   const hasSentence = lines.some(({ pieces }) => /[.!?。,](?: |$)/.test(joined(pieces).text));
   return hasSentence && shareOf(texts, isLong) >= 0.5 && shareOf(texts, runsOn) >= 0.25;
