@@ -119,8 +119,8 @@ describe("past a limit, in 96 MB of heap, the command names it", () => {
       .replace("/Resources<</Font<</F 3 0 R>>>>", uses(6))
       .replace("trailer", `${forms.map((form, at) => `${6 + at} 0 obj\n${form}\nendobj\n`).join("")}trailer`);
     const warrant = commandIn({ "docs/a.pdf": slow, "docs/b.pdf": pdf([[[FACT]]]) });
-    const { gaps, answer } = (await warrant(...ASK, "--json")).json();
-    expect(gaps).toEqual([expect.stringMatching(/a.pdf: .*limit of 10 seconds/)]);
+    expectToSay(await warrant("index", "--docs", "docs"), /a.pdf.*limit of 10 seconds/);
+    const { answer } = (await warrant(...ASK, "--json")).json();
     expect(answer).toContain(FACT);
   });
 });
