@@ -96,7 +96,8 @@ describe("past a limit, in 96 MB of heap, the command names it", () => {
     const files = { "docs/huge.txt": "", "docs/bomb.docx": bomb(4000 * MB), "docs/liar.docx": bomb(1000) };
     const warrant = capped({ ...DOCS, ...files });
     truncateSync(join(warrant.cwd, "docs/huge.txt"), 200 * MB + 1);
-    const { gaps, answer } = (await warrant(...ASK, "--json")).json();
+    const { gaps } = (await warrant("index", "--docs", "docs", "--json")).json();
+    const { answer } = (await warrant(...ASK, "--json")).json();
     expect(gaps.join("\n")).toMatch(/huge.txt: it is over the limit of 200 MB/);
     expect(gaps.join("\n")).toMatch(/bomb.docx: it is over the limit of 200 MB when unpacked/);
     expect(gaps.join("\n")).toMatch(/liar.docx: it is damaged/);
