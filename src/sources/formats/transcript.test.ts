@@ -38,6 +38,10 @@ it("says rolling captions once, and keeps a figure that stands alone", async () 
   expect(said).toEqual(["the price is 40 dollars"]);
 });
 
+it("gives nobody a cue that has no voice tag", async () => {
+  expect((await reading("a.vtt", cues(["<v Ana>Yes.</v>", "No."]))).said).toEqual(["Ana: Yes.", "No."]);
+});
+
 it("refuses a file without times", async () => {
   await expect(reading("a.srt", "Hello.")).rejects.toThrow("no timed captions");
 });

@@ -49,9 +49,12 @@ function cuesOf(text: string): Cue[] {
 
 function turnsOf(cues: Cue[]): Turn[] {
   const turns: Turn[] = [];
-  let [speaker, lastLine] = ["", ""];
+  let [speaker, lastLine, hadVoice] = ["", "", false];
   for (const { start, end, lines } of cues) {
     const hasVoice = VOICE.test(lines[0] ?? "");
+    // A voice tag ends with its cue, while "Ana:" holds until the next name.
+    if (hadVoice) speaker = "";
+    hadVoice = hasVoice;
     lines.forEach((raw, at) => {
       const line = oneLine(decodeHTML(raw.replace(TAG, "")));
       // Rolling captions show the last line again above the new one.

@@ -23,7 +23,9 @@ export async function voicesOf({ text, html }: Message): Promise<Voice[]> {
   // Only the HTML shows tables and what is struck out.
   const fromHtml = html ? await linesOfHtml(html) : [];
   const hasHtml = fromHtml.some((line) => line.trim());
-  const lines = hasHtml ? fromHtml : (text ?? "").split(/\r\n?|\n/).map((line) => line.trimEnd());
+  const lines = hasHtml
+    ? fromHtml
+    : (text ?? "").split(/\r\n?|\n/).map((line) => line.replaceAll("\u00a0", " ").trimEnd());
   return split(lines, {}, 0).map((voice) => (hasHtml ? voice : { ...voice, lines: voice.lines.map(plain) }));
 }
 

@@ -21,10 +21,10 @@ const holding = ({ passages }, words) => passages.find(({ text }) => text.includ
 
 it("gives each message of a mailbox its subject, sender, own day and place", async () => {
   const box = [
-    mail("# of seats is 40.\n\nFrom now on we meet at nine.\n>From here it is a mile."),
+    mail("# of seats is 40.\n\nFrom now on we meet at nine.\nPlace: the yard.\n>From here it is a mile."),
     mail("Parking is free.", { subject: "=?utf-8?Q?Caf=C3=A9?=", from: "bo@example.com" }),
   ].map((message) => `From 1@x Mon May 04 10:00:00 2026\n${message}\n`);
-  for (const end of ["\n", "\r\n"]) {
+  for (const end of ["\n", "\r\n", "\r"]) {
     const { passages, said } = await reading("All.mbox", box.join("").replaceAll("\n", end));
     expect(passages).toMatchObject([
       { title: "All › Seats", author: "Ana Roy (ana@example.com)", date: "2026-05-04", anchor: "#message=1" },

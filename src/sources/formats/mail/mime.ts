@@ -6,7 +6,7 @@ import { leadingDate } from "../dates.ts";
 import { type Message, personOf } from "./message.ts";
 
 /** The line that starts each message of a mailbox, with the header that must follow it. */
-const SEPARATOR = /^From \S[^\n]{0,300}\n(?=[\w-]{1,80}:)/m;
+const SEPARATOR = /^From (?:[^\n]{0,300}\d:\d\d[^\n]{0,40}|\S{0,300}\r?)\n(?=[\w-]{1,80}:)/m;
 
 export async function parseMime(bytes: Uint8Array): Promise<Message> {
   const mail = await PostalMime.parse(bytes, { rfc822Attachments: true, forceRfc822Attachments: true });
@@ -34,6 +34,8 @@ export async function parseMime(bytes: Uint8Array): Promise<Message> {
 
 /** A message names its own encodings, unless an editor saved it again or it never named any. */
 export function asDeclared(bytes: Uint8Array): Uint8Array {
+  if (!bytes.includes(0x0a) && bytes.includes(0x0d))
+    return asDeclared(bytes.map((byte) => (byte === 0x0d ? 0x0a : byte)));
   const hasMark = bytes[0] === 0xef || (bytes[0] ?? 0) >= 0xfe || bytes.subarray(0, 2).includes(0);
   return hasMark || (!isUtf8(bytes) && !/charset=/i.test(latin1(bytes))) ? Buffer.from(decode(bytes)) : bytes;
 }
