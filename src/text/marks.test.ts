@@ -34,6 +34,10 @@ test("a note's mark after a full stop ends the sentence", async () => {
   expect(await quoted(raised("Notice is 30 days.", "1", " Pay is monthly."))).toHaveLength(2);
 });
 
+test("a star between figures does not join them", () => {
+  expect(statementsOf({ text: "The **total** is 5*3." })[0].text).toBe("The total is 5*3.");
+});
+
 test("a power of ten is its value, and a square metre is a unit", () => {
   const count = raised("Each sample holds 3 × 10", "6", " cells.");
   expect(faultIn("A sample holds 3 million cells.", count)).toBeUndefined();
