@@ -123,6 +123,11 @@ it("reads an Outlook message with its attachment", async () => {
     { title: "Seats › Attachment terms.txt", text: "Pay in 30 days." },
   ]);
   await expect(reading("a.msg", bytes.subarray(0, -600))).rejects.toThrow("it is damaged");
+  // The directory's first sector is made to follow itself.
+  const looped = Buffer.from(bytes);
+  const directory = looped.readUInt32LE(48);
+  looped.writeUInt32LE(directory, 512 * (1 + looped.readUInt32LE(76)) + 4 * directory);
+  await expect(reading("a.msg", looped)).rejects.toThrow("it is damaged");
 });
 
 it("says why a file is no mail", async () => {

@@ -5,13 +5,14 @@ import CFB from "cfb";
 import iconv from "iconv-lite";
 import { decode } from "../../../text/decode.ts";
 import { dayOf, leadingDate } from "../dates.ts";
+import { streamsByPath } from "../office/compound.ts";
 import { type Message, personOf } from "./message.ts";
 
 // Node gives a CommonJS module's exports as its default, and Vite gives the class.
 const MsgReader = (
   "default" in reader ? reader.default : reader
 ) as typeof import("@kenjiuno/msgreader/lib/MsgReader.js").default;
-const [UNSENT, STREAM] = [8, 2];
+const UNSENT = 8;
 
 export function parseOutlook(bytes: Uint8Array): Message {
   try {
@@ -23,10 +24,14 @@ export function parseOutlook(bytes: Uint8Array): Message {
 
 /** The same streams in a sound container. The message reader never returns from one whose sectors form a loop. */
 function repacked(bytes: Uint8Array): ArrayBuffer {
-  const container = CFB.parse(Buffer.from(bytes));
-  const streams = container.FileIndex.filter(({ type }) => type === STREAM);
-  if (streams.some(({ size, content }) => size > (content?.length ?? 0))) throw new Error("a stream breaks off");
-  if (!streams.some(({ name }) => name.startsWith("__substg"))) throw new Error("it has no properties");
+  const streams = streamsByPath(Buffer.from(bytes));
+  if (![...streams.keys()].some((path) => path.startsWith("__substg"))) throw new Error("it has no properties");
+  const container = CFB.utils.cfb_new();
+  let size = 0;
+  for (const [path, read] of streams) {
+    size += CFB.utils.cfb_add(container, `/${path}`, read(), { unsafe: true }).size;
+    if (size > bytes.length) throw new Error("its streams overlap");
+  }
   return new Uint8Array(CFB.write(container, { type: "buffer" })).buffer;
 }
 
